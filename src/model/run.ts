@@ -1,0 +1,67 @@
+import type { StepIndex } from './step.ts';
+
+export const FORMAT_NAMES = {
+  tracefall: 'Timeline JSON',
+  'openai-agents': 'OpenAI Agents SDK',
+  'openai-run-steps': 'OpenAI run steps',
+  langchain: 'LangChain / LangSmith',
+  'pydantic-ai': 'PydanticAI / Logfire',
+  otlp: 'OpenTelemetry',
+  langfuse: 'Langfuse',
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  agentview: 'AgentView',
+  deerflow: 'DeerFlow',
+  generic: 'Generic JSON',
+} as const;
+export type FormatId = keyof typeof FORMAT_NAMES;
+
+export const OUTCOMES = ['failed', 'incomplete', 'recovered', 'ok'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const OUTCOME_WORDS: Record<Outcome, string> = {
+  failed: 'Failed',
+  incomplete: 'Incomplete',
+  recovered: 'Recovered',
+  ok: 'Finished',
+};
+
+/** A run's place in the list of all open runs, which is ordered by start. */
+export type RunIndex = number;
+
+/** Each call is counted once. Null means not recorded. */
+export interface Totals {
+  modelCalls: number;
+  toolCalls: number;
+  failedToolCalls: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+}
+
+export interface RunSummary {
+  index: RunIndex;
+  /** Identifies a run for as long as its file stays open. */
+  serial: number;
+  name: string;
+  format: FormatId;
+  outcome: Outcome;
+  /** Some of its data was lost: a damaged record, a missing page. */
+  partial: boolean;
+  /** Epoch milliseconds; NaN when unknown. */
+  startMs: number;
+  endMs: number;
+  firstStep: StepIndex;
+  stepCount: number;
+  totals: Totals;
+}
+
+/** Something that was skipped, repaired or doubted. The message never quotes the file. */
+export interface Problem {
+  message: string;
+  file: string;
+  /** The first lines on which it occurs; empty when it concerns the whole file. */
+  lines: number[];
+  count: number;
+  /** Whether data is missing because of it. */
+  lost: boolean;
+}

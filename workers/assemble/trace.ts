@@ -1,0 +1,39 @@
+import type { FormatId, Problem, RunSummary } from '../../src/model/run.ts';
+import type { StepColumns, StepStatus } from '../../src/model/step.ts';
+
+/** Everything kept for a step. All text here is unredacted: what reaches the page goes through a `TraceView`. */
+export interface StepTable extends StepColumns {
+  id: string[];
+  /** Indexes into `Trace.strings`, where 0 is the empty string. */
+  labelId: Uint32Array;
+  modelId: Uint32Array;
+  /** NaN when not recorded. Add up only the steps that have `Flag.counted`. */
+  inputTokens: Float64Array;
+  outputTokens: Float64Array;
+  cachedTokens: Float64Array;
+  cacheWriteTokens: Float64Array;
+  reasoningTokens: Float64Array;
+  costUsd: Float64Array;
+  /** The step that a validator judged, or NO_STEP. */
+  judges: Int32Array;
+  /** The head of the error text, or of an output that reads as an error: to classify, never to show. */
+  error: (string | undefined)[];
+  callId: (string | undefined)[];
+}
+
+export interface Run extends RunSummary {
+  id: string;
+  /** The format whose importer read it; `format` may be a dialect of that. */
+  importer: FormatId;
+  /** What the file records of the run itself. */
+  status: StepStatus | undefined;
+  error: string | undefined;
+}
+
+/** Never changes: a file that grows gives a new one. It can therefore key a WeakMap of cached analyses. */
+export interface Trace {
+  steps: StepTable;
+  runs: Run[];
+  strings: string[];
+  problems: Problem[];
+}
