@@ -1,0 +1,43 @@
+import { signal } from '@preact/signals';
+import { DEFAULT_RULES, type Rules } from '../model/redaction.ts';
+import { engine, revision, wording } from './trace.ts';
+
+/** The switch. It affects the screen only. */
+export const redacting = signal(true);
+export const rules = signal<Rules>(DEFAULT_RULES);
+export const scanning = signal(false);
+
+let latestScan = 0;
+
+/** Drops every text on screen and fetches it again. */
+export async function refreshText(): Promise<void> {
+  const remote = engine.value;
+  const asked = ++revision.value;
+  const fresh = await remote?.core.wording();
+  if (fresh && asked === revision.value) wording.value = fresh;
+}
+
+export async function setRedacting(value: boolean): Promise<void> {
+  redacting.value = value;
+  // Calls reach the worker in order, so whatever is asked next is answered under the new setting.
+  await Promise.all([engine.value?.core.setRedacting(value), refreshText()]);
+}
+
+/** Scans the open files under the current rules. */
+export async function scan(): Promise<void> {
+  const mine = ++latestScan;
+  scanning.value = true;
+  try {
+    await engine.value?.core.scan(rules.value);
+  } finally {
+    if (mine === latestScan) {
+      await refreshText();
+      scanning.value = mine !== latestScan;
+    }
+  }
+}
+
+export async function changeRules(change: Partial<Rules>): Promise<void> {
+  rules.value = { ...rules.value, ...change };
+  await scan();
+}

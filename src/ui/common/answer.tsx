@@ -1,0 +1,23 @@
+import type { ComponentChildren } from 'preact';
+import type { Query } from '../../state/use-query.ts';
+import './common.css';
+
+/** Shows a query's answer, or that it is on its way, or why there is none. */
+export function Answer<T>({ query, children }: { query: Query<T>; children(value: T): ComponentChildren }) {
+  if (query.error) {
+    return (
+      <p class="waiting">
+        {query.error}{' '}
+        <button type="button" class="link" onClick={query.retry}>
+          Try again
+        </button>
+      </p>
+    );
+  }
+  if (query.value !== undefined) return <>{children(query.value)}</>;
+  return (
+    <p class="waiting slow" aria-busy="true">
+      Working…
+    </p>
+  );
+}
