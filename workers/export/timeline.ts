@@ -1,0 +1,140 @@
+import { stringifyJson } from '../../src/model/json.ts';
+import { Flag, KINDS, NO_STEP, PHASES, RESULTS, STATUSES, type StepIndex } from '../../src/model/step.ts';
+import {
+  TIMELINE_VERSION,
+  type Timeline,
+  type TimelineProblem,
+  type TimelineRun,
+  type TimelineStep,
+  type TimelineUsage,
+} from '../../src/model/timeline.ts';
+import { diagnose } from '../analyze/diagnosis/diagnose.ts';
+import type { Run, StepTable } from '../assemble/trace.ts';
+import type { Tick, TraceView } from '../session/context.ts';
+
+const PART_CHARACTERS = 1 << 22;
+const FLAG_NAMES = Object.keys(Flag) as (keyof typeof Flag)[];
+const REDACTION_WORDS = { raw: 'none', redacted: 'redacted', structure: 'structure-only' } as const;
+
+const orNull = (value: number) => (Number.isNaN(value) ? null : value);
+const recorded = (value: number) => (Number.isNaN(value) ? undefined : value);
+
+function usageOf(steps: StepTable, step: StepIndex): TimelineUsage | undefined {
+  const usage = {
+    input: recorded(steps.inputTokens[step]),
+    output: recorded(steps.outputTokens[step]),
+    cached: recorded(steps.cachedTokens[step]),
+    cacheWrite: recorded(steps.cacheWriteTokens[step]),
+    reasoning: recorded(steps.reasoningTokens[step]),
+  };
+  return Object.values(usage).some((count) => count !== undefined) ? usage : undefined;
+}
+
+async function describeStep(view: TraceView, step: StepIndex, runId: string): Promise<TimelineStep> {
+  const { steps } = view.trace;
+  const { input, output, error, attributes } = await view.content(step);
+  const callId = steps.callId[step];
+  return {
+    id: view.id(step),
+    runId,
+    parentId: steps.parent[step] === NO_STEP ? null : view.id(steps.parent[step]),
+    kind: KINDS[steps.kind[step]],
+    name: view.name(step),
+    label: view.label(step) || undefined,
+    phase: steps.phase[step] ? PHASES[steps.phase[step]] : undefined,
+    status: STATUSES[steps.status[step]],
+    result: RESULTS[steps.result[step]],
+    startMs: orNull(steps.startMs[step]),
+    endMs: orNull(steps.endMs[step]),
+    model: view.model(step) || undefined,
+    usage: usageOf(steps, step),
+    costUsd: recorded(steps.costUsd[step]),
+    flags: steps.flags[step] ? FLAG_NAMES.filter((flag) => steps.flags[step] & Flag[flag]) : undefined,
+    judges: steps.judges[step] === NO_STEP ? undefined : view.id(steps.judges[step]),
+    callId: callId && view.mode !== 'structure' ? view.fileName(callId) : undefined,
+    input,
+    output,
+    error,
+    attributes,
+  };
+}
+
+async function describeRun(view: TraceView, raw: TraceView, run: Run, id: string): Promise<Omit<TimelineRun, 'steps'>> {
+  const diagnosis = await diagnose(raw, run);
+  const { input, output, error, attributes } = await view.runContent(run);
+  return {
+    id,
+    name: view.runName(run),
+    source: run.format,
+    outcome: run.outcome,
+    status: run.status,
+    partial: run.partial,
+    startMs: orNull(run.startMs),
+    endMs: orNull(run.endMs),
+    totals: run.totals,
+    diagnosis: diagnosis && {
+      cause: diagnosis.cause,
+      stepId: diagnosis.step === NO_STEP ? null : view.id(diagnosis.step),
+      evidence: diagnosis.evidence.map((step) => view.id(step)),
+    },
+    input,
+    output,
+    error,
+    attributes,
+  };
+}
+
+function describeProblems(view: TraceView): TimelineProblem[] {
+  return view.trace.problems.map(({ message, file, lines, count, lost }) => ({
+    message,
+    file: view.fileName(file),
+    line: lines[0] ?? null,
+    lines,
+    count,
+    lost,
+  }));
+}
+
+/** Runs of different formats may share an id, and would merge on reopening. */
+function distinctRunIds(view: TraceView): string[] {
+  const taken = new Set<string>();
+  return view.trace.runs.map((run) => {
+    let id = view.runId(run);
+    while (taken.has(id)) id += `~${run.index + 1}`;
+    taken.add(id);
+    return id;
+  });
+}
+
+/** An object's JSON, left open at the start of one more member, a list. */
+function openList(head: object, key: string): string {
+  return `${stringifyJson(head).slice(0, -1)},"${key}":[`;
+}
+
+/** One step a line. All text comes from `view`; `raw` only decides the diagnosis. */
+export async function writeTimeline(view: TraceView, raw: TraceView, tick: Tick): Promise<Blob> {
+  const { steps, runs } = view.trace;
+  const head: Omit<Timeline, 'runs' | 'problems'> = {
+    format: 'tracefall',
+    version: TIMELINE_VERSION,
+    redaction: REDACTION_WORDS[view.mode],
+  };
+  const runIds = distinctRunIds(view);
+  const parts: Blob[] = [];
+  let text = openList(head, 'runs');
+  for (const run of runs) {
+    const runId = runIds[run.index];
+    text += `${run.index ? ',' : ''}\n${openList(await describeRun(view, raw, run, runId), 'steps')}`;
+    for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) {
+      text += `${step > run.firstStep ? ',' : ''}\n${stringifyJson(await describeStep(view, step, runId))}`;
+      if (text.length > PART_CHARACTERS) {
+        parts.push(new Blob([text]));
+        text = '';
+      }
+      await tick(step / steps.count);
+    }
+    text += '\n]}';
+  }
+  text += `\n],"problems":${stringifyJson(describeProblems(view))}}\n`;
+  return new Blob([...parts, text], { type: 'application/json' });
+}

@@ -1,0 +1,128 @@
+// Tracefall's own Timeline JSON. Outcomes, totals and diagnoses in the file are worked out again from the steps.
+import * as v from 'valibot';
+import { asText } from '../../src/model/json.ts';
+import { FORMAT_NAMES, type FormatId } from '../../src/model/run.ts';
+import { KINDS, PHASES, RESULTS, STATUSES } from '../../src/model/step.ts';
+import { TIMELINE_VERSION } from '../../src/model/timeline.ts';
+import type { RecordPlace, SourceRecord, Wrapper } from '../read/record.ts';
+import { Refusal } from '../read/refusal.ts';
+import { type Fields, fields, identifier, isFields, items, number, text } from './fields.ts';
+import type { Importer, RunDraft, StepDraft } from './importer.ts';
+
+const Document = v.object({ format: v.literal('tracefall') });
+const FORMATS = Object.keys(FORMAT_NAMES) as FormatId[];
+
+function oneOf<Word extends string>(words: readonly Word[], value: unknown): Word | undefined {
+  return words.find((word) => word === value);
+}
+
+/** A later version may mean something else by the same fields, so it is refused and not half read. */
+function isDocument(value: unknown): boolean {
+  if (!v.is(Document, value)) return false;
+  const version = number(fields(value).version) ?? TIMELINE_VERSION;
+  if (version <= TIMELINE_VERSION) return true;
+  throw new Refusal(
+    `This Timeline JSON is version ${version}, and this Tracefall reads up to version ${TIMELINE_VERSION}. ` +
+      'Open it in a newer Tracefall, or ask for the redacted copy of the original file.',
+  );
+}
+
+function errorText(value: unknown): string | undefined {
+  return value === undefined || value === null ? undefined : asText(value);
+}
+
+function draftStep(step: Fields, id: string): StepDraft {
+  const flags = items(step.flags);
+  const usage = fields(step.usage);
+  return {
+    id,
+    runId: identifier(step.runId),
+    parentId: identifier(step.parentId),
+    kind: oneOf(KINDS, step.kind),
+    name: text(step.name),
+    label: text(step.label),
+    phase: oneOf(PHASES, step.phase),
+    status: oneOf(STATUSES, step.status),
+    result: oneOf(RESULTS, step.result),
+    output: step.output,
+    error: errorText(step.error),
+    startMs: number(step.startMs),
+    endMs: number(step.endMs),
+    inferredTime: flags.includes('inferredTime'),
+    model: text(step.model),
+    usage: isFields(step.usage)
+      ? {
+          input: number(usage.input),
+          output: number(usage.output),
+          cached: number(usage.cached),
+          cacheWrite: number(usage.cacheWrite),
+          reasoning: number(usage.reasoning),
+        }
+      : undefined,
+    costUsd: number(step.costUsd),
+    outputCutOff: flags.includes('outputCutOff'),
+    plumbing: flags.includes('plumbing'),
+    judges: identifier(step.judges),
+    callId: identifier(step.callId),
+  };
+}
+
+function draftRun(run: Fields, id: string): RunDraft {
+  return {
+    id,
+    name: text(run.name),
+    format: oneOf(FORMATS, run.source),
+    status: oneOf(STATUSES, run.status),
+    error: errorText(run.error),
+    startMs: number(run.startMs),
+    endMs: number(run.endMs),
+    partial: run.partial === true,
+  };
+}
+
+export const timelineImporter: Importer = {
+  format: 'tracefall',
+  recognises: isDocument,
+  wrappers: ['runs', 'steps', 'problems'],
+
+  begin(sink) {
+    /** Steps that do not name their run wait for its record, which follows them. */
+    const waiting = new Map<Wrapper | null, [StepDraft, RecordPlace][]>();
+
+    const readStep = ({ value, place, wrapper }: SourceRecord) => {
+      const id = identifier(fields(value).id);
+      if (id === undefined) return false;
+      const draft = draftStep(fields(value), id);
+      if (draft.runId !== undefined) sink.step(draft, place);
+      else if (waiting.has(wrapper)) waiting.get(wrapper)?.push([draft, place]);
+      else waiting.set(wrapper, [[draft, place]]);
+      return true;
+    };
+
+    const readRun = ({ value, place, asWrapper }: SourceRecord) => {
+      if (!isFields(value)) return false;
+      const runId = identifier(value.id) ?? `run-${place.source}-${place.ranges[0]}`;
+      for (const [draft, at] of waiting.get(asWrapper) ?? []) sink.step({ ...draft, runId }, at);
+      waiting.delete(asWrapper);
+      sink.run(draftRun(value, runId), place);
+      return true;
+    };
+
+    const readProblem = ({ value, place }: SourceRecord) => {
+      const message = text(fields(value).message);
+      if (message) sink.problem(message, place);
+      return message !== undefined;
+    };
+
+    return (record) => {
+      if (record.key === 'steps') return readStep(record);
+      if (record.key === 'runs') return readRun(record);
+      return record.key === 'problems' ? readProblem(record) : isDocument(record.value);
+    };
+  },
+
+  content(records) {
+    const { input, output, error, attributes } = fields(records.at(-1));
+    return { input, output, error: errorText(error), attributes: isFields(attributes) ? attributes : undefined };
+  },
+};
