@@ -1,0 +1,79 @@
+// Calls that were made again and again.
+import { canonicalJson } from '../../../src/model/json.ts';
+import { isFailure, type StepIndex } from '../../../src/model/step.ts';
+import type { Run, Trace } from '../../assemble/trace.ts';
+import type { TraceView } from '../../session/context.ts';
+import { causeNamedBy } from './classify.ts';
+import { isCall, stepsOf, worked } from './origin.ts';
+
+export interface Attempts {
+  attempts: StepIndex[];
+  identical: boolean;
+}
+
+/** A loop must reach into this many last calls: repeats that the agent moved on from did not stop it. */
+const LAST_CALLS = 4;
+const SHORTEST_LOOP = 3;
+/** Bounds the reading. A longer loop is reported from this many calls before its end. */
+const MOST_CALLS_READ = 5000;
+
+/** Tool arguments often come as JSON in a string, with the model's own spacing and key order. */
+export function parsedIfJson(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Undefined when the input was not recorded. */
+async function inputKey(raw: TraceView, step: StepIndex): Promise<string | undefined> {
+  const { input } = await raw.content(step);
+  return input === undefined ? undefined : canonicalJson(parsedIfJson(input));
+}
+
+/** The failures of one name and kind that lead up to `last` with no success between them. */
+export function failureStreak({ steps }: Trace, run: Run, last: StepIndex): StepIndex[] {
+  const streak = [last];
+  const cause = causeNamedBy(steps.error[last]);
+  for (let step = last - 1; step >= run.firstStep; step--) {
+    const alike = steps.nameId[step] === steps.nameId[last] && steps.kind[step] === steps.kind[last];
+    if (!alike || step + steps.size[step] > last) continue;
+    const sameError = steps.error[step] === steps.error[last] || causeNamedBy(steps.error[step]) === cause;
+    if (worked(steps, step) || !sameError) break;
+    if (isFailure(steps, step) || steps.error[step]) streak.push(step);
+  }
+  return streak.reverse();
+}
+
+export async function compareInputs(raw: TraceView, attempts: StepIndex[]): Promise<Attempts> {
+  const first = attempts.length > 1 ? await inputKey(raw, attempts[0]) : undefined;
+  let identical = first !== undefined;
+  for (const step of attempts.slice(1, MOST_CALLS_READ)) identical &&= (await inputKey(raw, step)) === first;
+  return { attempts, identical };
+}
+
+/** The call that the steps before `end` kept making. Where inputs were not recorded, only names can be compared. */
+export async function findLoop(raw: TraceView, run: Run, end: StepIndex): Promise<Attempts | null> {
+  const { steps } = raw.trace;
+  const calls = [...stepsOf(run)].filter((step) => step < end && isCall(steps, step));
+  if (calls.length < SHORTEST_LOOP) return null;
+  const tail = calls.slice(-LAST_CALLS);
+  const names = new Set(tail.map((step) => steps.nameId[step]));
+  const groups = new Map<string, Attempts>();
+  for (const step of calls.filter((call) => names.has(steps.nameId[call])).slice(-MOST_CALLS_READ)) {
+    const input = await inputKey(raw, step);
+    const key = `${steps.nameId[step]} ${input}`;
+    const group = groups.get(key) ?? { attempts: [], identical: input !== undefined };
+    group.attempts.push(step);
+    groups.set(key, group);
+  }
+  let loop: Attempts | null = null;
+  for (const group of groups.values()) {
+    const { length } = group.attempts;
+    const longest = length >= SHORTEST_LOOP && length > (loop?.attempts.length ?? 0);
+    if (longest && group.attempts[length - 1] >= tail[0]) loop = group;
+  }
+  return loop;
+}
