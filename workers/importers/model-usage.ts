@@ -1,0 +1,40 @@
+// What model providers report about a call, in the spellings that SDKs pass on.
+import { fields, isFields, number, word } from './fields.ts';
+import type { Usage } from './importer.ts';
+
+export function readUsage(value: unknown): Usage | undefined {
+  if (!isFields(value)) return undefined;
+  const input = number(value.input_tokens ?? value.prompt_tokens ?? value.promptTokens ?? value.inputTokens);
+  const output = number(value.output_tokens ?? value.completion_tokens ?? value.completionTokens ?? value.outputTokens);
+  if (input === undefined && output === undefined) return undefined;
+  const ofInput = fields(
+    value.input_tokens_details ??
+      value.input_token_details ??
+      value.prompt_tokens_details ??
+      value.prompt_token_details ??
+      value.details,
+  );
+  const ofOutput = fields(
+    value.output_tokens_details ?? value.output_token_details ?? value.completion_tokens_details ?? value.details,
+  );
+  // Anthropic alone leaves the cache out of its input count.
+  const readApart = number(value.cache_read_input_tokens);
+  const writtenApart = number(value.cache_creation_input_tokens);
+  return {
+    input: input === undefined ? undefined : input + (readApart ?? 0) + (writtenApart ?? 0),
+    output,
+    cached: readApart ?? number(value.cached_input_tokens ?? ofInput.cached_tokens ?? ofInput.cache_read),
+    cacheWrite:
+      writtenApart ?? number(value.cache_write_input_tokens ?? ofInput.cache_write_tokens ?? ofInput.cache_creation),
+    reasoning: number(
+      value.reasoning_output_tokens ?? ofOutput.reasoning_tokens ?? ofOutput.reasoning ?? ofOutput.thinking_tokens,
+    ),
+  };
+}
+
+const OUTPUT_LIMITS = new Set(['length', 'max_tokens', 'max_output_tokens', 'max_completion_tokens']);
+
+/** True or nothing, so that a later record without a reason does not clear the mark. */
+export function stoppedAtLimit(reason: unknown): true | undefined {
+  return OUTPUT_LIMITS.has(word(reason)) || undefined;
+}

@@ -1,0 +1,52 @@
+// Readers for the API's objects.
+import { errorText, type Fields, fields, items, number, recorded, time, word } from '../fields.ts';
+
+const EXPIRED = 'expired: timed out before the work was finished or a tool output was submitted';
+
+// Azure's JavaScript SDK writes every key in camel case.
+const camelCase = (key: string) => key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+export const detailsOf = (step: Fields) => fields(step.step_details ?? step.stepDetails);
+export const callsOf = (holder: Fields) => items(holder.tool_calls ?? holder.toolCalls).map(fields);
+
+export function requiredCalls(run: Fields): Fields[] {
+  const action = fields(run.required_action ?? run.requiredAction);
+  return callsOf(fields(action.submit_tool_outputs ?? action.submitToolOutputs));
+}
+
+/** Seconds, or milliseconds and -1 for "unset" on one compatible service. */
+function moment(value: unknown): number | undefined {
+  const count = number(value);
+  if (count === undefined) return time(value);
+  return count <= 0 ? undefined : count < 1e11 ? count * 1000 : count;
+}
+
+export const startOf = (record: Fields) => moment(record.created_at ?? record.createdAt);
+
+/** `expires_at` is a deadline and never an end. */
+export function endOf(record: Fields): number | undefined {
+  const status = word(record.status);
+  return moment(record[`${status}_at`] ?? record[`${status}At`]);
+}
+
+export function errorOf(record: Fields): string | undefined {
+  const { code, message } = fields(record.last_error ?? record.lastError);
+  const { reason } = fields(record.incomplete_details ?? record.incompleteDetails);
+  return errorText(code, message, reason) ?? (word(record.status) === 'expired' ? EXPIRED : undefined);
+}
+
+export function bodyOf(call: Fields): Fields {
+  const type = word(call.type) || 'function';
+  return fields(call[type] ?? call[camelCase(type)]);
+}
+
+export function outputOf(call: Fields): unknown {
+  const { output, outputs, results } = bodyOf(call);
+  // An empty `outputs` is written even for code that gave a result.
+  return output ?? results ?? (items(outputs).length > 0 ? outputs : undefined);
+}
+
+export function inputOf(call: Fields): unknown {
+  const body = bodyOf(call);
+  const rest = recorded(body, 'output', 'outputs', 'results', 'name', 'ranking_options', 'rankingOptions');
+  return body.arguments ?? body.input ?? (Object.keys(rest).length > 0 ? rest : undefined);
+}

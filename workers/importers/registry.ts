@@ -1,0 +1,21 @@
+import { agentviewImporter } from './agentview.ts';
+import { claudeCodeImporter } from './claude-code.ts';
+import { codexImporter } from './codex.ts';
+import { genericImporter } from './generic.ts';
+import type { Importer } from './importer.ts';
+import { langchainImporter } from './langchain.ts';
+import { openaiAgentsImporter } from './openai-agents.ts';
+import { openaiRunStepsImporter } from './openai-run-steps/importer.ts';
+import { timelineImporter } from './timeline.ts';
+
+/** Detection takes the first that recognises a record, so the most specific come first. */
+export const IMPORTERS: readonly Importer[] = [
+  timelineImporter,
+  openaiAgentsImporter,
+  openaiRunStepsImporter,
+  agentviewImporter,
+  claudeCodeImporter,
+  codexImporter,
+  langchainImporter,
+  genericImporter,
+];
