@@ -1,0 +1,56 @@
+import table from './prices.json' with { type: 'json' };
+
+/** US dollars a million tokens: input, output, cache reads, cache writes. */
+type Rates = number[];
+
+interface Tariff {
+  /** The day from which it holds. */
+  from?: string;
+  /** The time of day in which it holds, in milliseconds after midnight UTC. */
+  hours?: number[];
+  rates: Rates;
+  /** Replaces `rates` for the whole of a call whose input is longer. */
+  long?: { above: number; rates: Rates };
+}
+
+export interface Tokens {
+  /** Includes `cached` and `cacheWrite`. */
+  input: number;
+  output: number;
+  cached: number;
+  cacheWrite: number;
+}
+
+/** `calls` is more than 1 for a total of several calls. */
+export type Pricer = (tokens: Tokens, atMs: number, calls: number) => number;
+
+export const PRICES_DATE: string = table.date;
+const PRICES_MS = Date.parse(PRICES_DATE);
+const DAY_MS = 86_400_000;
+/** Earlier times are offsets or a test clock. */
+const FIRST_PRICED_MS = Date.UTC(2020, 0, 1);
+
+function tariffsOf(name: string): Tariff[] | undefined {
+  return table.models.find(({ match }) => new RegExp(`^(?:${match})`).test(name))?.tariffs;
+}
+
+/** Null for a model that is not in the table. A router's or a cloud's spelling gets the maker's own price. */
+export function pricerOf(model: string): Pricer | null {
+  const name = model
+    .trim()
+    .toLowerCase()
+    .replace(/^.*\/|^(?:openai|anthropic|google[\w-]*|deepseek|mistral|azure|bedrock|xai|grok):/, '')
+    .replace(/^(?:[a-z]+\.)?anthropic\.|-v\d+:\d+$/g, '');
+  const tariffs = tariffsOf(name) ?? tariffsOf(name.replace(/[-@]\d{4}-?\d\d-?\d\d$/, ''));
+  if (!tariffs) return null;
+  const starts = tariffs.map(({ from }) => (from ? Date.parse(from) : 0));
+  return ({ input, output, cached, cacheWrite }, atMs, calls) => {
+    const at = atMs >= FIRST_PRICED_MS ? atMs : PRICES_MS;
+    const holds = ({ hours }: Tariff, index: number) =>
+      at >= starts[index] && (!hours || (at % DAY_MS >= hours[0] && at % DAY_MS < hours[1]));
+    const { rates, long } = tariffs.findLast(holds) ?? tariffs[0];
+    const rate = long && input / calls > long.above ? long.rates : rates;
+    const fresh = Math.max(0, input - cached - cacheWrite);
+    return (fresh * rate[0] + output * rate[1] + cached * rate[2] + cacheWrite * rate[3]) / 1e6;
+  };
+}
