@@ -1,0 +1,150 @@
+// What a single DeerFlow run event says, and the payloads of a step made from several.
+import { asText } from '../../src/model/json.ts';
+import type { StepContent, StepKind } from '../../src/model/step.ts';
+import { unfold } from '../read/parse.ts';
+import { type Fields, fields, isFields, items, text } from './fields.ts';
+
+/** The id of the step that stands for the lead agent. */
+export const ROOT = 'run';
+
+/** A dump of the events table holds structured content as JSON text. */
+export function bodyOf(event: Fields): unknown {
+  return unfold(event.content);
+}
+
+/** The text of a LangChain message, whose content is text or a list of blocks. */
+function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return content == null ? '' : asText(content);
+  return content.map((block) => text(block) ?? text(fields(block).text) ?? '').join('');
+}
+
+export function toolError(message: Fields): string | undefined {
+  const { subagent_status: subagent, deerflow_tool_meta: meta } = fields(message.additional_kwargs);
+  const failed =
+    message.status === 'error' ||
+    fields(meta).status === 'error' ||
+    /^failed$|timed_out$/.test(text(subagent) ?? '') ||
+    // A subagent's steps keep no status, only the wording that the runtime gives every exception.
+    /^Error: Tool '[^']*' failed with /.test(text(message.content) ?? '');
+  return failed ? textOf(message.content) : undefined;
+}
+
+const PYTHON_CONTENT = /^content=(['"])([\s\S]*?)\1 (?:additional_kwargs|name|id|tool_call_id)=/;
+
+/** A call's result among the messages of `run.end`, which the stores write as Python prints them. */
+export function finalToolMessage(state: Fields, callId: unknown): Fields | undefined {
+  if (typeof callId !== 'string') return undefined;
+  const messages = items(state.messages);
+  for (let index = messages.length - 1; index >= 0; index--) {
+    const message = messages[index];
+    if (isFields(message) && message.tool_call_id === callId) return message;
+    if (typeof message !== 'string' || !message.includes(` tool_call_id='${callId}'`)) continue;
+    const content = PYTHON_CONTENT.exec(message)?.[2].replace(/\\([n'"\\])/g, (_, sign) =>
+      sign === 'n' ? '\n' : sign,
+    );
+    return { content: content ?? message, status: message.endsWith("status='error'") ? 'error' : 'success' };
+  }
+  return undefined;
+}
+
+function joined(...parts: unknown[]): string {
+  return parts.filter(text).join(': ');
+}
+
+function noticeError(event: Fields, type: string, body: Fields): string | undefined {
+  const changes = fields(body.changes);
+  const reasons = [...items(changes.reason_messages), ...items(changes.reason_codes)].filter(text).join('; ');
+  if (type === 'middleware:guardrail') {
+    if (changes.allow === false || /^deny/.test(text(body.action) ?? '')) {
+      return joined(`Guardrail denied ${text(changes.tool_name) ?? 'a tool call'}`, reasons);
+    }
+    return changes.provider_error === true ? joined('The policy provider failed', reasons) : undefined;
+  }
+  if (type === 'middleware:safety_termination') return joined('Blocked by the safety filter', changes.reason_value);
+  if (type === 'run.delivery') return body.satisfied === false ? 'No file that was produced was presented.' : undefined;
+  const detail = text(body.error ?? changes.error);
+  const failed = event.category === 'error' || /error|fail|rollback/.test(`${type} ${text(body.action)}`);
+  if (!failed && !detail) return undefined;
+  return joined(type, body.action, detail ?? body.message ?? body.reason ?? changes.reason ?? event.content);
+}
+
+/** The failure that an event, or a run's row, records. */
+export function errorIn(event: Fields): string | undefined {
+  const type = text(event.event_type);
+  const body = fields(bodyOf(event));
+  switch (type) {
+    case undefined:
+      if (event.status === 'timeout') return joined('The run timed out', event.error);
+      return event.status === 'error' ? text(event.error ?? event.stop_reason) : undefined;
+    case 'run.error':
+    case 'llm.error':
+      return joined(fields(event.metadata).error_type, textOf(event.content)) || undefined;
+    case 'llm.ai.response':
+    case 'ai_message': {
+      const extra = fields(body.additional_kwargs);
+      if (!extra.deerflow_error_fallback) return undefined;
+      return joined(extra.error_type, extra.error_detail ?? extra.error_reason) || textOf(body.content);
+    }
+    case 'llm.tool.result':
+      return toolError(body);
+    case 'subagent.step':
+      return body.kind === 'tool' ? toolError({ content: body.text }) : undefined;
+    case 'subagent.end':
+      if (body.status === 'timed_out') return joined('Subagent timed out', body.error);
+      return body.status === 'failed' ? text(body.error) : undefined;
+    case 'run.start':
+    case 'run.end':
+    case 'llm.human.input':
+    case 'subagent.start':
+      return undefined;
+    default:
+      return noticeError(event, type, body);
+  }
+}
+
+function toolContent(events: Fields[], stepId: string): StepContent {
+  const bodies = events.map((event) => fields(bodyOf(event)));
+  const calls = items(bodies.find((body) => body.tool_calls)?.tool_calls).map(fields);
+  const result = bodies.find((body) => body.type === 'tool' || body.kind === 'tool' || body.tool_call_id);
+  const answered = result?.tool_call_id ? calls.find((call) => call.id === result.tool_call_id) : undefined;
+  const call: Fields | undefined = answered ?? calls[Number(stepId.split('.').at(-1))];
+  const message = result ?? bodies.map((body) => finalToolMessage(body, call?.id)).find(Boolean);
+  const { content, text: shortened, additional_kwargs, artifact, truncated } = message ?? {};
+  const output = content === undefined ? shortened : content;
+  const extras = { tool_call_id: call?.id ?? result?.tool_call_id, artifact, truncated, ...fields(additional_kwargs) };
+  return {
+    input: call?.args,
+    output,
+    error: message && toolError({ ...message, content: output }),
+    attributes: Object.fromEntries(Object.entries(extras).filter(([, value]) => value)),
+  };
+}
+
+export function deerflowContent(records: unknown[], step: { id: string; kind: StepKind } | null): StepContent {
+  const events = records.filter(isFields);
+  if (step?.kind === 'tool') return toolContent(events, step.id);
+  const content: StepContent = {};
+  for (const event of events) {
+    const body = bodyOf(event);
+    const { content: said, text: shortened, tool_calls, description, result, ...rest } = fields(body);
+    const type = event.event_type;
+    const isAnswer = type === 'llm.ai.response' || type === 'ai_message' || type === 'subagent.step';
+    let details = fields(event.metadata);
+    if (type === undefined) details = event;
+    else if (type === 'llm.human.input') content.input ??= [{ role: 'user', content: said }];
+    else if (type === 'subagent.start') content.input = description ?? undefined;
+    else if (type === 'subagent.end') content.output = result;
+    else if (isAnswer) {
+      const reasoning = text(fields(rest.additional_kwargs).reasoning_content);
+      const calls = items(tool_calls).map(fields);
+      const asked = calls.map(({ id, name, args }) => ({ id, type: 'function', function: { name, arguments: args } }));
+      const answer = { role: 'assistant', content: said ?? shortened, ...(asked.length > 0 && { tool_calls: asked }) };
+      content.output = [reasoning ? { ...answer, reasoning_content: reasoning } : answer];
+      details = step?.id === ROOT ? {} : { ...details, ...fields(rest.response_metadata) };
+    } else if (!/^(?:run\.(?:start|end|error)|llm\.error)$/.test(asText(type))) content.output = body;
+    if (type === 'subagent.end') details = rest;
+    content.error = type === 'run.end' ? undefined : (errorIn(event) ?? content.error);
+    content.attributes = { ...content.attributes, thread_id: event.thread_id, ...details };
+  }
+  return content;
+}

@@ -1,0 +1,198 @@
+// Langfuse: a flat list of observations, in a download, an API response or a batch export.
+import * as v from 'valibot';
+import type { StepContent, StepKind, StepStatus } from '../../src/model/step.ts';
+import { unfold } from '../read/parse.ts';
+import type { RecordPlace } from '../read/record.ts';
+import { type Fields, fields, identifier, isFields, number, text, time } from './fields.ts';
+import type { Importer, RecordHandler, Sink, StepDraft, Usage } from './importer.ts';
+import { roleOfOperation } from './otel/dialects.ts';
+import { isCutOff, isFrameworkSpan, toolNameIn, verdictIn } from './otel/draft.ts';
+import { statusOfError } from './otel/failure.ts';
+
+const id = v.union([v.string(), v.number()]);
+const signature = v.union([
+  v.object({ traceId: id, startTime: id, type: v.pipe(v.string(), v.regex(/^[A-Z]+$/)) }),
+  // The head of a download whose trace has long payloads before its observations.
+  v.object({ trace: v.object({ id, projectId: v.string(), timestamp: v.string() }) }),
+]);
+
+/** Reads one OpenTelemetry attribute from metadata that is nested, flattened or JSON text, without parsing it. */
+function attributeReader(...names: string[]): (metadata: unknown) => unknown {
+  const inText = new RegExp(`[".](?:${names.join('|')})\\\\*": ?[[\\\\"]+([^"\\\\]+)`);
+  return (metadata) => {
+    const { attributes } = fields(metadata);
+    const encoded = text(metadata) ?? text(attributes);
+    if (encoded) return inText.exec(encoded)?.[1];
+    for (const name of names) {
+      const value = fields(attributes)[name] ?? fields(metadata)[`attributes.${name}`] ?? fields(metadata)[name];
+      if (value != null) return value;
+    }
+    return undefined;
+  };
+}
+
+const toolNameOf = attributeReader('gen_ai.tool.name', 'ai.toolCall.name');
+const callIdOf = attributeReader('gen_ai.tool.call.id', 'ai.toolCall.id');
+const agentNameOf = attributeReader('gen_ai.agent.name', 'agent_name');
+const graphNodeOf = attributeReader('langgraph_node');
+const finishReasonOf = attributeReader('gen_ai.response.finish_reasons', 'ai.response.finishReason');
+
+/** Batch exports write a missing value as empty text, and downloads as null. */
+function recorded(value: unknown): unknown {
+  return value === null || value === '' ? undefined : value;
+}
+
+/** Older integrations record tools and agents as plain spans. */
+function kindOfSpan({ name, metadata, output }: Fields): StepKind {
+  if (text(name)?.startsWith('running output function')) return 'other';
+  if (toolNameOf(metadata) !== undefined || name === 'ai.toolCall' || toolNameIn(text(name)) !== text(name)) {
+    return 'tool';
+  }
+  if (/ run$|^invoke_agent /.test(text(name) ?? '') && agentNameOf(metadata) !== undefined) return 'agent';
+  // A LangChain tool returns a tool message, where the graph node around it returns a list of them.
+  const isToolMessage = isFields(output)
+    ? output.type === 'tool' && output.tool_call_id != null
+    : /^\{"content": ?/.test(text(output) ?? '') && /"tool_call_id": ?"/.test(String(output).slice(-300));
+  return isToolMessage ? 'tool' : 'other';
+}
+
+/** Each key is a share of its own: `input` leaves out `input_cached_tokens`, and `total` may count some twice. */
+function usageOf(observation: Fields): Usage | undefined {
+  const usage: Usage = {};
+  const add = (share: keyof Usage, count: number) => {
+    usage[share] = (usage[share] ?? 0) + count;
+  };
+  const details = fields(unfold(observation.usageDetails));
+  for (const key in details) {
+    const count = number(details[key]);
+    if (count === undefined) continue;
+    if (/^(?:input|prompt_tokens$|cache_(?:read|creation)_input_tokens$)/.test(key)) {
+      add('input', count);
+      if (key.includes('cache')) add(/creation|write/.test(key) ? 'cacheWrite' : 'cached', count);
+    } else if (key.startsWith('output') || key === 'completion_tokens') {
+      add('output', count);
+      if (key.includes('reasoning')) add('reasoning', count);
+    }
+  }
+  if (usage.input !== undefined || usage.output !== undefined) return usage;
+  // The older fields are filled with zeros when nothing was recorded.
+  const older = fields(observation.usage);
+  const input = number(older.input ?? observation.inputUsage ?? observation.promptTokens);
+  const output = number(older.output ?? observation.outputUsage ?? observation.completionTokens);
+  return (input || output) && (older.unit ?? 'TOKENS') === 'TOKENS' ? { input, output } : undefined;
+}
+
+function costOf({ costDetails, totalCost, calculatedTotalCost }: Fields): number | undefined {
+  // The totals are 0 for a model with no known price.
+  return number(fields(unfold(costDetails)).total) ?? (number(totalCost) || number(calculatedTotalCost) || undefined);
+}
+
+function errorOf({ level, statusMessage }: Fields): string | undefined {
+  return level === 'ERROR' ? text(statusMessage) : undefined;
+}
+
+function draftOf(observation: Fields, id: string, runId: string): StepDraft {
+  const { type, metadata, level } = observation;
+  const role = roleOfOperation(type);
+  const kind = type === 'SPAN' ? kindOfSpan(observation) : (role?.kind ?? 'other');
+  const given = identifier(observation.name);
+  const name = kind === 'tool' ? (text(toolNameOf(metadata)) ?? toolNameIn(given)) : given;
+  const startMs = time(observation.startTime);
+  const endMs = time(observation.endTime) ?? (type === 'EVENT' ? startMs : undefined);
+  const output = recorded(observation.output);
+  const parentId = identifier(observation.parentObservationId);
+  // SDKs before version 3 let a caller record a result and never end the observation.
+  const isOpen = recorded(observation.endTime) === undefined && type !== 'EVENT' && output === undefined;
+  const ranTo: StepStatus = isOpen ? 'pending' : 'ok';
+  const status = level === 'ERROR' ? statusOfError(errorOf(observation)) : ranTo;
+  const isStructure = role?.group || level === 'DEBUG' || isFrameworkSpan(name);
+  return {
+    id,
+    runId,
+    parentId,
+    kind,
+    name: (kind === 'agent' ? text(agentNameOf(metadata)) : undefined) ?? name ?? text(type)?.toLowerCase(),
+    phase: name?.startsWith('mcp__') ? 'mcp' : undefined,
+    status,
+    result: kind === 'validation' ? verdictIn(output) : undefined,
+    output,
+    error: status === 'error' ? errorOf(observation) : undefined,
+    startMs,
+    endMs,
+    model: text(observation.model) ?? text(observation.providedModelName),
+    usage: role?.embedding ? undefined : usageOf(observation),
+    costUsd: costOf(observation),
+    outputCutOff: kind === 'model' && isCutOff(finishReasonOf(metadata)),
+    plumbing: kind === 'other' && Boolean(isStructure || graphNodeOf(metadata)),
+    callId: kind === 'tool' ? text(callIdOf(metadata)) : undefined,
+  };
+}
+
+function begin(sink: Sink): RecordHandler {
+  const runNames = new Map<string, string | undefined>();
+
+  function readObservation(observation: Fields, place: RecordPlace): void {
+    const id = identifier(observation.id);
+    const traceId = identifier(observation.traceId);
+    if (id === undefined) sink.problem('An observation has no id, so nothing can be shown below it.', place);
+    if (traceId === undefined) sink.problem('An observation has no trace id. Such ones are shown as one run.', place);
+    const runId = traceId ?? `file-${place.source + 1}`;
+    const draft = draftOf(observation, id ?? `at-${place.source}-${place.ranges[0]}`, runId);
+    if (draft.startMs === undefined || (draft.endMs === undefined && recorded(observation.endTime) !== undefined)) {
+      sink.problem('An observation has a missing or unreadable time.', place);
+    }
+    sink.step(draft, place);
+    const name = text(observation.traceName) ?? runNames.get(runId);
+    if (name !== runNames.get(runId)) sink.run({ id: runId, name });
+    runNames.set(runId, name);
+  }
+
+  return ({ value, place, asWrapper, key }) => {
+    if (!isFields(value)) return false;
+    if (value.startTime !== undefined || (value.traceId !== undefined && value.type !== undefined)) {
+      readObservation(value, place);
+      return true;
+    }
+    const traceId = value.timestamp === undefined ? undefined : identifier(value.id);
+    // The trace comes before or after its observations. One that has none in the file makes no run.
+    if (traceId !== undefined && value.traceId === undefined && (runNames.has(traceId) || key === 'trace')) {
+      sink.run({ id: traceId, name: text(value.name) }, place);
+      return true;
+    }
+    const { totalPages, cursor } = fields(value.meta);
+    if ((number(totalPages) ?? 0) > 1 || cursor) {
+      sink.problem('This is one page of a longer list. Open the other pages with it.', place);
+    }
+    return asWrapper !== null || 'observations' in value || 'data' in value;
+  };
+}
+
+const SHOWN_ELSEWHERE = new Set(['input', 'output', 'metadata', 'observations', 'latency']);
+
+function content(records: unknown[]): StepContent {
+  // The copy under `trace` may lack the payloads, so each field comes from the last record that has it.
+  const merged = new Map(
+    records.flatMap((record) => Object.entries(fields(record))).filter(([, value]) => recorded(value) !== undefined),
+  );
+  const metadata = unfold(merged.get('metadata'));
+  const described = [...merged].filter(
+    ([name, value]) => !SHOWN_ELSEWHERE.has(name) && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0),
+  );
+  if (isFields(metadata) ? Object.keys(metadata).length > 0 : metadata) described.push(['metadata', metadata]);
+  const attributes = Object.fromEntries(described);
+  const error = errorOf(attributes);
+  return {
+    input: merged.get('input'),
+    output: merged.get('output'),
+    error: statusOfError(error) === 'error' ? error : undefined,
+    attributes,
+  };
+}
+
+export const langfuseImporter: Importer = {
+  format: 'langfuse',
+  recognises: (value) => v.is(signature, value),
+  wrappers: ['trace', 'observations', 'data'],
+  begin,
+  content,
+};

@@ -1,0 +1,46 @@
+import { asText } from '../../../src/model/json.ts';
+import type { StepStatus } from '../../../src/model/step.ts';
+import { identifier, number, text } from '../fields.ts';
+import { eventOf, type Span } from './containers.ts';
+import type { Facts } from './dialects.ts';
+
+const LOGFIRE_ERROR_LEVEL = 17;
+
+/** The status of a step that ended with this error text. Frameworks raise exceptions to pause, steer and cancel. */
+export function statusOfError(error: string | undefined): StepStatus {
+  const [, type] = /^(?:\w+\.)*(\w+)(?:$|[:(\n])/.exec(error ?? '') ?? [];
+  if (/^(?:ApprovalRequired|CallDeferred|GraphInterrupt|NodeInterrupt)$/.test(type)) return 'paused';
+  if (type === 'CancelledError') return 'cancelled';
+  return type === 'ParentCommand' ? 'ok' : 'error';
+}
+
+export function isFailed(span: Span, facts: Facts): boolean {
+  const level = span.row?.level ?? facts.level;
+  if (span.failed || facts.failureStage !== undefined) return true;
+  return level !== undefined && ((number(level) ?? 0) >= LOGFIRE_ERROR_LEVEL || level === 'error' || level === 'fatal');
+}
+
+/** The first exception of a chained Python traceback: exhausted retries name their cause nowhere else. */
+function originalCause(stack: string | undefined): string | undefined {
+  const chainedAt = stack?.search(/\n+(?:The above exception was the direct cause|During handling of the above)/) ?? -1;
+  if (stack === undefined || chainedAt < 0) return undefined;
+  return /^[\w.]+: [\s\S]*/m.exec(stack.slice(0, chainedAt))?.[0];
+}
+
+/** Type, message and code of a failed span, from wherever its writer put them. */
+export function errorOf(span: Span, facts: Facts): string | undefined {
+  const events = span.events.map(eventOf).reverse();
+  const raised = events.find(({ name }) => name === 'exception' || name === 'error')?.attributes;
+  const type = identifier(raised?.get('exception.type') ?? raised?.get('error.kind') ?? facts.errorType);
+  const recorded = text(raised?.get('exception.message') ?? raised?.get('message'));
+  const described = span.statusMessage?.replace(/^\w+:\s*$/, '') || undefined;
+  // PydanticAI's request for a retry gives its reason only as the tool's result.
+  const message = recorded ?? described ?? (facts.output == null ? undefined : asText(facts.output));
+  const lines = [type && message && !message.startsWith(type) ? `${type}: ${message}` : (message ?? type)];
+  if (recorded && described && !described.includes(recorded) && !recorded.includes(described)) lines.push(described);
+  const cause = originalCause(text(raised?.get('exception.stacktrace')));
+  if (cause && !(message && cause.includes(message))) lines.push(`Caused by ${cause}`);
+  if (facts.failureStage === 'validation') lines.push('Invalid arguments: they failed validation.');
+  if ((number(facts.httpStatus) ?? 0) >= 400) lines.push(`HTTP status ${facts.httpStatus}`);
+  return lines.filter(Boolean).join('\n') || undefined;
+}
