@@ -1,11 +1,14 @@
 // DeerFlow run events: a journal of things that have happened, from which the steps that spanned them are rebuilt.
 import * as v from 'valibot';
-import type { StepPhase, StepStatus } from '../../src/model/step.ts';
+import type { StepStatus } from '../../src/model/step.ts';
 import type { RecordPlace } from '../read/record.ts';
-import { bodyOf, deerflowContent, errorIn, finalToolMessage, ROOT, toolError } from './deerflow-events.ts';
+import { bodyOf, deerflowContent, errorIn, finalToolMessage, ROOT } from './deerflow/events.ts';
+import { onNotice } from './deerflow/notices.ts';
+import { at, type Event, moment, phaseOf, type Run, STATUSES, toolOutcome } from './deerflow/run.ts';
+import { onSubagent, startedBy } from './deerflow/subagents.ts';
 import { type Fields, fields, identifier, isFields, items, number, text, time } from './fields.ts';
-import type { Importer, RecordHandler, Sink, StepDraft, Usage } from './importer.ts';
-import { isCutOff } from './otel/draft.ts';
+import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
+import { readUsage, stoppedAtLimit } from './model-usage.ts';
 import { statusOfError } from './otel/failure.ts';
 
 const signature = v.union([
@@ -28,82 +31,9 @@ const CATEGORIES = new Map([
   ['subagent.end', 'subagent'],
   ['workspace_changes', 'workspace'],
 ]);
-const STATUSES = new Map<unknown, StepStatus>([
-  ['success', 'ok'],
-  ['completed', 'ok'],
-  ['error', 'error'],
-  ['failed', 'error'],
-  ['timeout', 'error'],
-  ['timed_out', 'error'],
-  ['interrupted', 'cancelled'],
-  ['cancelled', 'cancelled'],
-  ['pending', 'pending'],
-  ['running', 'pending'],
-]);
-
-interface Subagent {
-  lastMs: number | undefined;
-  /** Its tool calls have no ids: a result answers the oldest open call of its name. */
-  openCalls: { id: string; name: string | undefined }[];
-}
-
-interface Run {
-  id: string;
-  startMs?: number;
-  endMs?: number;
-  /** Whether its own start or end is in the file. A list of messages has neither. */
-  bounded: boolean;
-  /** The status came from the run's row, which outranks the events. */
-  settled: boolean;
-  /** The step of each tool call id, and the call ids that still lack their request or their result. */
-  calls: Map<string, string>;
-  unasked: Set<string>;
-  unanswered: Set<string>;
-  subagents: Map<string, Subagent>;
-  /** The last error, until the lead agent gets an answer again. */
-  modelError?: string;
-  lastError?: string;
-}
-
-interface Event {
-  run: Run;
-  id: string;
-  type: string;
-  atMs: number | undefined;
-  record: Fields;
-  body: Fields;
-  metadata: Fields;
-  /** Drafts a step that this event tells of. */
-  emit(draft: StepDraft): void;
-  /** Changes a step without citing this event. */
-  amend(draft: StepDraft): void;
-}
-
-function usageOf(value: unknown): Usage | undefined {
-  const usage = fields(value);
-  const input = number(usage.input_tokens);
-  const output = number(usage.output_tokens);
-  if (input === undefined && output === undefined) return undefined;
-  const { cache_read, cache_creation } = fields(usage.input_token_details);
-  const reasoning = number(fields(usage.output_token_details).reasoning);
-  return { input, output, cached: number(cache_read), cacheWrite: number(cache_creation), reasoning };
-}
-
-function phaseOf(words: string): StepPhase | undefined {
-  if (/memory/i.test(words)) return 'memory';
-  if (/checkpoint|roll(?:ed)?.?back/i.test(words)) return 'runtime';
-  if (/(?:^|[^a-z])mcp/i.test(words)) return 'mcp';
-  return (['middleware', 'subagent'] as const).find((phase) => words.startsWith(phase));
-}
-
-/** A step that is one moment of the run. */
-function moment({ id, atMs }: Event): StepDraft {
-  return { id, parentId: ROOT, startMs: atMs, endMs: atMs };
-}
-
 function endRun({ run, atMs, emit }: Event, status: StepStatus, error?: string): void {
   run.bounded = true;
-  emit(run.settled ? { id: ROOT, endMs: atMs } : { id: ROOT, status, error, endMs: atMs, inferredTime: false });
+  emit(run.settled ? { id: ROOT, endMs: atMs } : { id: ROOT, status, error, endMs: atMs });
 }
 
 function onRunEnd(event: Event): void {
@@ -111,7 +41,7 @@ function onRunEnd(event: Event): void {
   // A tool that raised gets no result event. Its error message is only in the final state.
   for (const callId of run.unanswered) {
     const message = finalToolMessage(body, callId);
-    if (message) emit({ id: run.calls.get(callId) ?? callId, ...toolOutcome(message) });
+    if (message) emit({ id: run.calls.get(callId)?.id ?? callId, ...toolOutcome(message) });
   }
   run.unanswered.clear();
   // `run.end` always says success, also when the model never answered and the user got an apology.
@@ -139,11 +69,6 @@ function onModelError(event: Event): void {
   event.emit({ id: event.id, parentId: ROOT, kind: 'model', name: 'model call', status: 'error', error, ...at(event) });
 }
 
-/** Only the end of such a step is recorded. */
-function at({ atMs }: Event) {
-  return { startMs: atMs, endMs: atMs, inferredTime: true };
-}
-
 function onModelResponse(event: Event): void {
   const { run, id, atMs, body, metadata, emit, amend } = event;
   const caller = text(metadata.caller) ?? 'lead_agent';
@@ -162,8 +87,8 @@ function onModelResponse(event: Event): void {
     error,
     ...(atMs === undefined || latencyMs === undefined ? at(event) : { startMs: atMs - latencyMs, endMs: atMs }),
     model,
-    usage: usageOf(metadata.usage) ?? usageOf(body.usage_metadata),
-    outputCutOff: isCutOff(response.finish_reason ?? response.stop_reason),
+    usage: readUsage(metadata.usage) ?? readUsage(body.usage_metadata),
+    outputCutOff: stoppedAtLimit(response.finish_reason ?? response.stop_reason),
   });
   if (phase) return;
   run.modelError = error;
@@ -174,23 +99,18 @@ function onModelResponse(event: Event): void {
     const name = text(fields(call).name);
     const callId = identifier(fields(call).id) ?? `${id}.${index}`;
     const answered = run.unasked.delete(callId) ? run.calls.get(callId) : undefined;
-    const stepId = answered ?? `${id}.${index}`;
-    run.calls.set(callId, stepId);
+    const asked = { id: answered?.id ?? `${id}.${index}`, askedMs: atMs };
+    run.calls.set(callId, asked);
     if (!answered) run.unanswered.add(callId);
-    emit({ ...toolStep(stepId, name), callId, status: answered ? undefined : 'pending', startMs: atMs });
+    emit({ ...toolStep(asked.id, name), callId, status: answered ? undefined : 'pending', startMs: atMs });
     // Subagent events bypass the journal's buffer, so they can be in the file before the call that started them.
-    if (run.subagents.has(callId)) amend({ id: `subagent-${callId}`, parentId: stepId });
+    if (run.subagents.has(callId)) amend(startedBy(callId, asked));
   });
 }
 
 function toolStep(id: string, name: string | undefined): StepDraft {
   const phase = /memory|mcp/i.test(name ?? '') ? phaseOf(name ?? '') : undefined;
   return { id, parentId: ROOT, kind: 'tool', name, phase, inferredTime: true };
-}
-
-function toolOutcome(message: Fields): Partial<StepDraft> {
-  const error = toolError(message);
-  return { status: error === undefined ? 'ok' : 'error', error, output: message.content };
 }
 
 function onToolResult(event: Event): void {
@@ -203,106 +123,21 @@ function onToolResult(event: Event): void {
   const callId = identifier(body.tool_call_id) ?? id;
   const asked = run.calls.get(callId);
   if (!asked) {
-    run.calls.set(callId, id);
+    run.calls.set(callId, { id });
     run.unasked.add(callId);
   }
   run.unanswered.delete(callId);
-  const step = asked ? { id: asked } : { ...toolStep(id, text(body.name)), callId, startMs: atMs };
+  const step = asked ? { id: asked.id } : { ...toolStep(id, text(body.name)), callId, startMs: atMs };
   emit({ ...step, ...toolOutcome(body), endMs: atMs });
 }
 
-function onSubagent(event: Event): void {
-  const { run, id, type, atMs, body, metadata, emit, amend } = event;
-  const taskId = identifier(body.task_id ?? metadata.task_id) ?? id;
-  const agentId = `subagent-${taskId}`;
-  let subagent = run.subagents.get(taskId);
-  if (!subagent) {
-    subagent = { lastMs: atMs, openCalls: [] };
-    run.subagents.set(taskId, subagent);
-    const parentId = run.calls.get(taskId) ?? ROOT;
-    amend({
-      id: agentId,
-      parentId,
-      kind: 'agent',
-      name: 'subagent',
-      phase: 'subagent',
-      status: 'pending',
-      startMs: atMs,
-    });
-  }
-  const inside = { parentId: agentId, phase: 'subagent', inferredTime: true } as const;
-  if (type === 'subagent.start') emit({ id: agentId, label: text(body.description), startMs: atMs });
-  else if (type === 'subagent.end') {
-    const status = STATUSES.get(body.status) ?? 'ok';
-    const error = errorIn(event.record);
-    emit({ id: agentId, status, error, endMs: atMs, model: text(body.model_name), usage: usageOf(body.usage) });
-    if (status !== 'ok') for (const call of subagent.openCalls.splice(0)) amend({ id: call.id, status: 'cancelled' });
-  } else if (body.kind === 'tool') {
-    const name = text(body.tool_name);
-    const position = subagent.openCalls.findIndex((call) => name === undefined || call.name === name);
-    const step = position < 0 ? { id, name, startMs: atMs } : subagent.openCalls.splice(position, 1)[0];
-    emit({ ...inside, ...step, kind: 'tool', ...toolOutcome({ content: body.text }), endMs: atMs });
-  } else {
-    emit({ ...inside, id, kind: 'model', name: 'model call', startMs: subagent.lastMs, endMs: atMs });
-    for (const [index, call] of items(body.tool_calls).entries()) {
-      const open = { id: `${id}.${index}`, name: text(fields(call).name) };
-      subagent.openCalls.push(open);
-      emit({ ...inside, ...open, kind: 'tool', status: 'pending', startMs: atMs });
-    }
-  }
-  subagent.lastMs = atMs;
-}
-
-/** A guardrail denies one call. A provider's safety stop drops all that the model had asked for. */
-function onCheck(event: Event, name: string): void {
-  const { run, atMs, body, emit, amend } = event;
-  const changes = fields(body.changes);
-  const denied = name !== 'guardrail' || changes.allow === false || /^deny/.test(text(body.action) ?? '');
-  const callId = identifier(changes.tool_call_id);
-  const judges = callId === undefined ? undefined : run.calls.get(callId);
-  const error = errorIn(event.record);
-  const outcome = denied ? ({ result: 'invalid' } as const) : ({ result: error ? 'unknown' : 'valid' } as const);
-  const status = !denied && error ? 'error' : 'ok';
-  emit({ ...moment(event), kind: 'validation', name, phase: 'middleware', judges, status, error, ...outcome });
-  if (!denied) return;
-  for (const stopped of name === 'guardrail' ? [callId ?? ''] : [...run.unanswered]) {
-    const id = run.calls.get(stopped);
-    if (id !== undefined && run.unanswered.delete(stopped)) amend({ id, status: 'cancelled', endMs: atMs });
-  }
-}
-
-/** Middleware audits, memory, workspace changes, and event types that the contract may gain. */
-function onNotice(event: Event): void {
-  const { type, body, record, emit } = event;
-  const name = type.replace(/^middleware:/, '');
-  if (name === 'guardrail' || name === 'safety_termination') {
-    onCheck(event, name);
-    return;
-  }
-  const error = errorIn(record);
-  if (type === 'run.delivery' && typeof body.satisfied === 'boolean') {
-    const result = body.satisfied ? 'valid' : 'invalid';
-    emit({ ...moment(event), kind: 'validation', name: 'delivery', phase: 'runtime', result, error });
-    return;
-  }
-  emit({
-    ...moment(event),
-    name,
-    label: type === 'context:memory' ? 'Recalled memory' : undefined,
-    phase: phaseOf(type) ?? 'runtime',
-    status: error === undefined ? 'ok' : 'error',
-    error,
-    plumbing: type === 'run.delivery' || name === 'skill_secrets',
-  });
-}
-
-function onRunStart({ run, atMs, body, metadata, emit }: Event): void {
+function onRunStart({ run, body, metadata, emit }: Event): void {
   const chain = body.chain === 'unknown' ? undefined : text(body.chain);
   const name = text(metadata.agent_name) ?? chain;
   // A goal continuation starts the graph again within the same run.
   const status = run.bounded || run.settled ? undefined : 'pending';
   run.bounded = true;
-  emit({ id: ROOT, name, status, startMs: run.startMs ?? atMs, inferredTime: false });
+  emit({ id: ROOT, name, status });
 }
 
 const HANDLERS = new Map<string, (event: Event) => void>([
@@ -372,13 +207,11 @@ function begin(sink: Sink): RecordHandler {
     };
   }
 
-  /** Until the run's own events say otherwise, it spans the events that were seen. */
-  function stretch({ run, atMs, amend }: Event): void {
-    if (atMs === undefined) return;
-    const earlier = run.startMs === undefined || atMs < run.startMs;
-    run.startMs = earlier ? atMs : run.startMs;
-    run.endMs = Math.max(atMs, run.endMs ?? atMs);
-    if (earlier) amend({ id: ROOT, startMs: atMs, inferredTime: true });
+  /** The file's order is not that of time, and a list of messages has no `run.start`. */
+  function noteStart({ run, atMs, amend }: Event): void {
+    if (atMs === undefined || atMs >= (run.startMs ?? Infinity)) return;
+    run.startMs = atMs;
+    amend({ id: ROOT, startMs: atMs });
   }
 
   return ({ value, place, asWrapper }) => {
@@ -393,7 +226,7 @@ function begin(sink: Sink): RecordHandler {
     const event = eventOf(value, type, place);
     const breach = checkContract(value, type, event.atMs);
     if (breach) sink.problem(breach, place);
-    stretch(event);
+    noteStart(event);
     (HANDLERS.get(type) ?? onNotice)(event);
     return true;
   };

@@ -38,7 +38,7 @@ const graphNodeOf = attributeReader('langgraph_node');
 const finishReasonOf = attributeReader('gen_ai.response.finish_reasons', 'ai.response.finishReason');
 
 /** Batch exports write a missing value as empty text, and downloads as null. */
-function recorded(value: unknown): unknown {
+function filled(value: unknown): unknown {
   return value === null || value === '' ? undefined : value;
 }
 
@@ -99,10 +99,10 @@ function draftOf(observation: Fields, id: string, runId: string): StepDraft {
   const name = kind === 'tool' ? (text(toolNameOf(metadata)) ?? toolNameIn(given)) : given;
   const startMs = time(observation.startTime);
   const endMs = time(observation.endTime) ?? (type === 'EVENT' ? startMs : undefined);
-  const output = recorded(observation.output);
+  const output = filled(observation.output);
   const parentId = identifier(observation.parentObservationId);
   // SDKs before version 3 let a caller record a result and never end the observation.
-  const isOpen = recorded(observation.endTime) === undefined && type !== 'EVENT' && output === undefined;
+  const isOpen = filled(observation.endTime) === undefined && type !== 'EVENT' && output === undefined;
   const ranTo: StepStatus = isOpen ? 'pending' : 'ok';
   const status = level === 'ERROR' ? statusOfError(errorOf(observation)) : ranTo;
   const isStructure = role?.group || level === 'DEBUG' || isFrameworkSpan(name);
@@ -122,7 +122,7 @@ function draftOf(observation: Fields, id: string, runId: string): StepDraft {
     model: text(observation.model) ?? text(observation.providedModelName),
     usage: role?.embedding ? undefined : usageOf(observation),
     costUsd: costOf(observation),
-    outputCutOff: kind === 'model' && isCutOff(finishReasonOf(metadata)),
+    outputCutOff: kind === 'model' ? isCutOff(finishReasonOf(metadata)) : undefined,
     plumbing: kind === 'other' && Boolean(isStructure || graphNodeOf(metadata)),
     callId: kind === 'tool' ? text(callIdOf(metadata)) : undefined,
   };
@@ -138,7 +138,7 @@ function begin(sink: Sink): RecordHandler {
     if (traceId === undefined) sink.problem('An observation has no trace id. Such ones are shown as one run.', place);
     const runId = traceId ?? `file-${place.source + 1}`;
     const draft = draftOf(observation, id ?? `at-${place.source}-${place.ranges[0]}`, runId);
-    if (draft.startMs === undefined || (draft.endMs === undefined && recorded(observation.endTime) !== undefined)) {
+    if (draft.startMs === undefined || (draft.endMs === undefined && filled(observation.endTime) !== undefined)) {
       sink.problem('An observation has a missing or unreadable time.', place);
     }
     sink.step(draft, place);
@@ -172,7 +172,7 @@ const SHOWN_ELSEWHERE = new Set(['input', 'output', 'metadata', 'observations', 
 function content(records: unknown[]): StepContent {
   // The copy under `trace` may lack the payloads, so each field comes from the last record that has it.
   const merged = new Map(
-    records.flatMap((record) => Object.entries(fields(record))).filter(([, value]) => recorded(value) !== undefined),
+    records.flatMap((record) => Object.entries(fields(record))).filter(([, value]) => filled(value) !== undefined),
   );
   const metadata = unfold(merged.get('metadata'));
   const described = [...merged].filter(

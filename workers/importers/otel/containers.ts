@@ -1,6 +1,6 @@
 // The layouts that a span comes in, read into one shape.
 import { unfold } from '../../read/parse.ts';
-import { type Fields, fields, identifier, isFields, items, number, text, time } from '../fields.ts';
+import { type Fields, fields, flag, identifier, isFields, items, number, text, time } from '../fields.ts';
 import { allAttributes } from './attributes.ts';
 
 export interface Span {
@@ -113,7 +113,7 @@ function jaegerSpan(record: Fields): Span {
   };
   for (const tag of items(record.tags)) {
     const { key, value } = fields(tag);
-    if (key === 'error') span.failed ||= value === true || value === 'true';
+    if (key === 'error') span.failed ||= flag(value);
     else if (key === 'otel.status_code') span.failed ||= isErrorCode(value);
     else if (key === 'otel.status_description') span.statusMessage = text(value);
     else if (key === 'otel.scope.name') span.scopeName = value;

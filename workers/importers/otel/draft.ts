@@ -1,7 +1,7 @@
-import { asText } from '../../../src/model/json.ts';
 import type { StepResult } from '../../../src/model/step.ts';
-import { identifier, isFields, number, text } from '../fields.ts';
+import { flag, identifier, isFields, number, text } from '../fields.ts';
 import type { StepDraft, Usage } from '../importer.ts';
+import { stoppedAtLimit } from '../model-usage.ts';
 import { type Span, spanId } from './containers.ts';
 import { type Facts, type Role, roleOfOperation } from './dialects.ts';
 import { errorOf, isFailed, statusOfError } from './failure.ts';
@@ -60,9 +60,10 @@ function costOf(facts: Facts): number | undefined {
   return number(facts.cost) ?? (input === undefined ? undefined : input + (number(facts.outputCost) ?? 0));
 }
 
-export function isCutOff(finishReason: unknown): boolean {
-  if (Array.isArray(finishReason)) return finishReason.some((reason) => text(reason) && isCutOff(reason));
-  return typeof finishReason === 'string' && /\b(?:length|max_(?:output_)?tokens)\b/i.test(finishReason);
+/** The reason is a word, a list of them, or that list as text. */
+export function isCutOff(finishReason: unknown): true | undefined {
+  const reason = Array.isArray(finishReason) ? finishReason[0] : finishReason;
+  return stoppedAtLimit(text(reason)?.match(/\w+/)?.[0]);
 }
 
 const ALARM = /^(?:tripwire_?triggered|triggered|blocked|flagged)$/i;
@@ -72,9 +73,9 @@ const VERDICT =
 /** What a guardrail or evaluator decided, where its output says so outright. */
 export function verdictIn(output: unknown): StepResult | undefined {
   const flags = isFields(output) ? Object.entries(output).filter(([, value]) => typeof value === 'boolean') : [];
-  const [, word, flag] = VERDICT.exec(text(output) ?? flags.join()) ?? [];
+  const [, word, said] = VERDICT.exec(text(output) ?? flags.join()) ?? [];
   if (!word) return undefined;
-  return ALARM.test(word) === (flag.toLowerCase() === 'true') ? 'invalid' : 'valid';
+  return ALARM.test(word) === flag(said) ? 'invalid' : 'valid';
 }
 
 /** With content switched off, OpenInference writes a marker, and ADK `{}` for both sides of a call. */
@@ -123,7 +124,8 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
   if (kind === 'model') draft.outputCutOff = isCutOff(facts.finishReason);
   else if (!isWithheld(facts.output, facts)) draft.output = facts.output;
   if (kind === 'validation') {
-    draft.result = verdictIn(facts.tripped === undefined ? facts.output : `triggered ${asText(facts.tripped)}`);
+    if (facts.tripped === undefined) draft.result = verdictIn(facts.output);
+    else draft.result = flag(facts.tripped) ? 'invalid' : 'valid';
   }
 
   const recordType = recordTypeOf(span, facts);

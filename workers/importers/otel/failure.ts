@@ -9,7 +9,7 @@ const LOGFIRE_ERROR_LEVEL = 17;
 /** The status of a step that ended with this error text. Frameworks raise exceptions to pause, steer and cancel. */
 export function statusOfError(error: string | undefined): StepStatus {
   const [, type] = /^(?:\w+\.)*(\w+)(?:$|[:(\n])/.exec(error ?? '') ?? [];
-  if (/^(?:ApprovalRequired|CallDeferred|GraphInterrupt|NodeInterrupt)$/.test(type)) return 'paused';
+  if (/^(?:ApprovalRequired|CallDeferred|GraphInterrupt|NodeInterrupt|GraphDrained)$/.test(type)) return 'paused';
   if (type === 'CancelledError') return 'cancelled';
   return type === 'ParentCommand' ? 'ok' : 'error';
 }

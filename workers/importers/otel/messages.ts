@@ -1,18 +1,18 @@
 // A model call's messages, rebuilt from each dialect's attributes. What is used is taken out of the attributes.
 import { unfold } from '../../read/parse.ts';
-import { type Fields, fields, isFields, items, number, text } from '../fields.ts';
+import { type Fields, fields, isFields, items, number, recorded, text } from '../fields.ts';
 import { type Attributes, take, takeIndexed } from './attributes.ts';
-
-export function present(members: Fields): Fields {
-  return Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined));
-}
 
 function some<Item>(list: readonly Item[]): readonly Item[] | undefined {
   return list.length > 0 ? list : undefined;
 }
 
-function toolCall(id: unknown, name: unknown, args: unknown): Fields {
-  return present({ id, type: 'function', function: present({ name, arguments: args }) });
+export function toolCall(id: unknown, name: unknown, args: unknown): Fields {
+  return recorded({ id, type: 'function', function: recorded({ name, arguments: args }) });
+}
+
+export function answer(content: unknown, calls: readonly Fields[], reasoning?: unknown): Fields[] {
+  return [recorded({ role: 'assistant', reasoning_content: reasoning, content, tool_calls: some(calls) })];
 }
 
 function withoutPrefix(attributes: Attributes, prefix: string): Attributes {
@@ -39,7 +39,7 @@ function indexedMessages(attributes: Attributes, prefix: string) {
     );
     const role = take(message, 'role');
     const content = parts ?? take(message, 'content');
-    return present({ role, content, ...Object.fromEntries(message), tool_calls: some(calls) });
+    return recorded({ role, content, ...Object.fromEntries(message), tool_calls: some(calls) });
   });
   return some(messages);
 }
@@ -64,8 +64,7 @@ function aiSdkOutput(attributes: Attributes): unknown {
     .map(fields)
     .map((call) => toolCall(call.toolCallId, call.toolName, call.input ?? call.args));
   if (content === undefined && calls.length === 0) return undefined;
-  const reasoning = take(attributes, 'ai.response.reasoning');
-  return [present({ role: 'assistant', reasoning_content: reasoning, content, tool_calls: some(calls) })];
+  return answer(content, calls, take(attributes, 'ai.response.reasoning'));
 }
 
 function adkInput(attributes: Attributes): unknown {
@@ -87,10 +86,10 @@ function eventMessages(events: readonly unknown[]) {
     const speaker = /^gen_ai\.(\w+)\.message$/.exec(text(name) ?? '')?.[1];
     if (speaker) {
       const answers = speaker === 'tool' ? id : undefined;
-      input.push(present({ role: role ?? speaker, content: unfold(content), tool_calls, tool_call_id: answers }));
+      input.push(recorded({ role: role ?? speaker, content: unfold(content), tool_calls, tool_call_id: answers }));
     } else if (name === 'gen_ai.choice') {
       const said = unfold(message);
-      output.push(present({ role: 'assistant', ...(isFields(said) ? said : { content: said }), finish_reason }));
+      output.push(recorded({ role: 'assistant', ...(isFields(said) ? said : { content: said }), finish_reason }));
     }
   }
   return { input: some(input), output: some(output) };
@@ -108,11 +107,11 @@ function agentRequest(attributes: Attributes): unknown {
 
 /** any-agent records an answer as its text, or as a list of the tools that it asks for. */
 export function anyAgentOutput(attributes: Attributes): unknown {
-  const answer = take(attributes, 'gen_ai.output');
-  if (answer === undefined) return undefined;
-  const asked = items(unfold(answer)).filter((call) => isFields(call) && 'tool.name' in call);
+  const said = take(attributes, 'gen_ai.output');
+  if (said === undefined) return undefined;
+  const asked = items(unfold(said)).filter((call) => isFields(call) && 'tool.name' in call);
   const calls = asked.map(fields).map((call) => toolCall(undefined, call['tool.name'], call['tool.args']));
-  return [calls.length > 0 ? { role: 'assistant', tool_calls: calls } : { role: 'assistant', content: answer }];
+  return answer(calls.length > 0 ? undefined : said, calls);
 }
 
 /** `events` are the span's own, each with its `event.name`. */

@@ -1,8 +1,9 @@
 // What a single DeerFlow run event says, and the payloads of a step made from several.
-import { asText } from '../../src/model/json.ts';
-import type { StepContent, StepKind } from '../../src/model/step.ts';
-import { unfold } from '../read/parse.ts';
-import { type Fields, fields, isFields, items, text } from './fields.ts';
+import { asText } from '../../../src/model/json.ts';
+import type { StepContent, StepKind } from '../../../src/model/step.ts';
+import { unfold } from '../../read/parse.ts';
+import { contentText, errorText, type Fields, fields, isFields, items, recorded, text } from '../fields.ts';
+import { answer, toolCall } from '../otel/messages.ts';
 
 /** The id of the step that stands for the lead agent. */
 export const ROOT = 'run';
@@ -10,12 +11,6 @@ export const ROOT = 'run';
 /** A dump of the events table holds structured content as JSON text. */
 export function bodyOf(event: Fields): unknown {
   return unfold(event.content);
-}
-
-/** The text of a LangChain message, whose content is text or a list of blocks. */
-function textOf(content: unknown): string {
-  if (!Array.isArray(content)) return content == null ? '' : asText(content);
-  return content.map((block) => text(block) ?? text(fields(block).text) ?? '').join('');
 }
 
 export function toolError(message: Fields): string | undefined {
@@ -26,7 +21,7 @@ export function toolError(message: Fields): string | undefined {
     /^failed$|timed_out$/.test(text(subagent) ?? '') ||
     // A subagent's steps keep no status, only the wording that the runtime gives every exception.
     /^Error: Tool '[^']*' failed with /.test(text(message.content) ?? '');
-  return failed ? textOf(message.content) : undefined;
+  return failed ? (contentText(message.content) ?? '') : undefined;
 }
 
 const PYTHON_CONTENT = /^content=(['"])([\s\S]*?)\1 (?:additional_kwargs|name|id|tool_call_id)=/;
@@ -47,25 +42,25 @@ export function finalToolMessage(state: Fields, callId: unknown): Fields | undef
   return undefined;
 }
 
-function joined(...parts: unknown[]): string {
-  return parts.filter(text).join(': ');
+export function isDenial(audit: Fields): boolean {
+  return fields(audit.changes).allow === false || /^deny/.test(text(audit.action) ?? '');
 }
 
 function noticeError(event: Fields, type: string, body: Fields): string | undefined {
   const changes = fields(body.changes);
   const reasons = [...items(changes.reason_messages), ...items(changes.reason_codes)].filter(text).join('; ');
   if (type === 'middleware:guardrail') {
-    if (changes.allow === false || /^deny/.test(text(body.action) ?? '')) {
-      return joined(`Guardrail denied ${text(changes.tool_name) ?? 'a tool call'}`, reasons);
+    if (isDenial(body)) {
+      return errorText(`Guardrail denied ${text(changes.tool_name) ?? 'a tool call'}`, reasons);
     }
-    return changes.provider_error === true ? joined('The policy provider failed', reasons) : undefined;
+    return changes.provider_error === true ? errorText('The policy provider failed', reasons) : undefined;
   }
-  if (type === 'middleware:safety_termination') return joined('Blocked by the safety filter', changes.reason_value);
+  if (type === 'middleware:safety_termination') return errorText('Blocked by the safety filter', changes.reason_value);
   if (type === 'run.delivery') return body.satisfied === false ? 'No file that was produced was presented.' : undefined;
   const detail = text(body.error ?? changes.error);
   const failed = event.category === 'error' || /error|fail|rollback/.test(`${type} ${text(body.action)}`);
   if (!failed && !detail) return undefined;
-  return joined(type, body.action, detail ?? body.message ?? body.reason ?? changes.reason ?? event.content);
+  return errorText(type, body.action, detail ?? body.message ?? body.reason ?? changes.reason ?? text(event.content));
 }
 
 /** The failure that an event, or a run's row, records. */
@@ -74,23 +69,23 @@ export function errorIn(event: Fields): string | undefined {
   const body = fields(bodyOf(event));
   switch (type) {
     case undefined:
-      if (event.status === 'timeout') return joined('The run timed out', event.error);
+      if (event.status === 'timeout') return errorText('The run timed out', event.error);
       return event.status === 'error' ? text(event.error ?? event.stop_reason) : undefined;
     case 'run.error':
     case 'llm.error':
-      return joined(fields(event.metadata).error_type, textOf(event.content)) || undefined;
+      return errorText(fields(event.metadata).error_type, event.content);
     case 'llm.ai.response':
     case 'ai_message': {
       const extra = fields(body.additional_kwargs);
       if (!extra.deerflow_error_fallback) return undefined;
-      return joined(extra.error_type, extra.error_detail ?? extra.error_reason) || textOf(body.content);
+      return errorText(extra.error_type, extra.error_detail ?? extra.error_reason) || contentText(body.content);
     }
     case 'llm.tool.result':
       return toolError(body);
     case 'subagent.step':
       return body.kind === 'tool' ? toolError({ content: body.text }) : undefined;
     case 'subagent.end':
-      if (body.status === 'timed_out') return joined('Subagent timed out', body.error);
+      if (body.status === 'timed_out') return errorText('Subagent timed out', body.error);
       return body.status === 'failed' ? text(body.error) : undefined;
     case 'run.start':
     case 'run.end':
@@ -115,8 +110,8 @@ function toolContent(events: Fields[], stepId: string): StepContent {
   return {
     input: call?.args,
     output,
-    error: message && toolError({ ...message, content: output }),
-    attributes: Object.fromEntries(Object.entries(extras).filter(([, value]) => value)),
+    error: message ? toolError({ ...message, content: output }) : events.slice(1).map(errorIn).find(Boolean),
+    attributes: recorded(extras),
   };
 }
 
@@ -136,15 +131,15 @@ export function deerflowContent(records: unknown[], step: { id: string; kind: St
     else if (type === 'subagent.end') content.output = result;
     else if (isAnswer) {
       const reasoning = text(fields(rest.additional_kwargs).reasoning_content);
-      const calls = items(tool_calls).map(fields);
-      const asked = calls.map(({ id, name, args }) => ({ id, type: 'function', function: { name, arguments: args } }));
-      const answer = { role: 'assistant', content: said ?? shortened, ...(asked.length > 0 && { tool_calls: asked }) };
-      content.output = [reasoning ? { ...answer, reasoning_content: reasoning } : answer];
+      const calls = items(tool_calls)
+        .map(fields)
+        .map(({ id, name, args }) => toolCall(id, name, args));
+      content.output = answer(said ?? shortened, calls, reasoning);
       details = step?.id === ROOT ? {} : { ...details, ...fields(rest.response_metadata) };
     } else if (!/^(?:run\.(?:start|end|error)|llm\.error)$/.test(asText(type))) content.output = body;
     if (type === 'subagent.end') details = rest;
     content.error = type === 'run.end' ? undefined : (errorIn(event) ?? content.error);
-    content.attributes = { ...content.attributes, thread_id: event.thread_id, ...details };
+    content.attributes = recorded({ ...content.attributes, thread_id: event.thread_id, ...details });
   }
   return content;
 }
