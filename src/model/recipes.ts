@@ -219,14 +219,14 @@ writeFileSync('trace.json', JSON.stringify(records));`,
   {
     framework: 'AgentView',
     language: 'Python',
-    intro: 'Each run of a decorated agent writes a JSON Lines file. The format has no prompts or answers.',
+    intro: 'Each run of a decorated agent is added to trace.jsonl. The format has no prompts or answers.',
     checked: 'source',
     code: `from agentview import current_run, observe_agent, observe_tool
 
 @observe_tool(name="search")
 def search(query): ...
 
-@observe_agent(name="assistant")
+@observe_agent(name="assistant", trace_path="trace.jsonl")
 def assistant(query):
     current_run().set_metadata({"query": query})
     return search(query)`,

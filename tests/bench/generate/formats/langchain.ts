@@ -78,7 +78,7 @@ export const nestedLangChain: Writer = {
           ...turn.calls.map((call) => RUNS.call(call, task, run)),
         ]);
         const parent = uuid((chain[depth - 1] ?? run).id);
-        return [{ ...RUNS.task({ ...task, endMs }, run), parent_run_id: parent, child_runs: [...own, ...delegated] }];
+        return [{ ...RUNS.task({ ...task, endMs }, run), parent_run_id: parent, child_runs: own.concat(delegated) }];
       }, []);
       chains.push(...nested);
     }
