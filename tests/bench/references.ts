@@ -10,7 +10,7 @@ import { inFreshPage } from './probe.ts';
 const PEERS = join(import.meta.dirname, 'peers');
 
 function parseAndAnswer(): void {
-  onmessage = async ({ data: { file, byLine } }: MessageEvent<{ file: File; byLine: boolean }>) => {
+  globalThis.onmessage = async ({ data: { file, byLine } }: MessageEvent<{ file: File; byLine: boolean }>) => {
     const text = await file.text();
     if (!byLine) JSON.parse(text);
     else for (const line of text.split('\n')) if (line) JSON.parse(line);
