@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from '@playwright/test';
@@ -64,12 +64,15 @@ export async function speedscopeMs(browser: Browser, steps: number): Promise<num
   });
 }
 
-/** Until secretlint, with its recommended rules, has printed a masked copy. Includes starting Node. */
+/** Until secretlint, with its recommended rules, has written a masked copy. Includes starting Node. */
 export function secretlintMs(path: string): number {
-  const command = [peerFile('secretlint/bin/secretlint.js'), '--format', 'mask-result', '--no-glob', path];
+  const copy = `${path}.masked`;
+  const options = ['--format', 'mask-result', '--output', copy, '--no-glob'];
+  const command = [peerFile('secretlint/bin/secretlint.js'), ...options, path];
   const start = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, command, { cwd: PEERS, maxBuffer: 1 << 30 });
+  const { stderr } = spawnSync(process.execPath, command, { cwd: PEERS });
   const elapsed = performance.now() - start;
-  if (stdout.length < 1_000_000) throw new Error(`secretlint printed no copy. ${stderr}`);
+  if (!existsSync(copy)) throw new Error(`secretlint wrote no copy. ${stderr}`);
+  rmSync(copy);
   return elapsed;
 }

@@ -5,7 +5,7 @@ const event = (ms: number, payload: object) => line(ms, 'event_msg', payload);
 const item = (ms: number, payload: object) => line(ms, 'response_item', payload);
 
 export const codex: Writer = {
-  steps: { run: false, task: true, turn: true },
+  steps: { run: true, task: true, turn: true },
   *records(run) {
     const total = { input_tokens: 0, output_tokens: 0, total_tokens: 0 };
     yield line(run.startMs, 'session_meta', { id: uuid(run.id), cli_version: '0.123.0', cwd: '/srv/shop' });
