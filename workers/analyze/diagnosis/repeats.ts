@@ -2,6 +2,7 @@
 import { canonicalJson } from '../../../src/model/json.ts';
 import { isFailure, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
+import { unfold } from '../../read/parse.ts';
 import type { TraceView } from '../../session/context.ts';
 import { causeNamedBy } from './classify.ts';
 import { isCall, stepsOf, worked } from './origin.ts';
@@ -17,20 +18,10 @@ const SHORTEST_LOOP = 3;
 /** Bounds the reading. A longer loop is reported from this many calls before its end. */
 const MOST_CALLS_READ = 5000;
 
-/** Tool arguments often come as JSON in a string, with the model's own spacing and key order. */
-export function parsedIfJson(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
-}
-
 /** Undefined when the input was not recorded. */
 async function inputKey(raw: TraceView, step: StepIndex): Promise<string | undefined> {
   const { input } = await raw.content(step);
-  return input === undefined ? undefined : canonicalJson(parsedIfJson(input));
+  return input === undefined ? undefined : canonicalJson(unfold(input));
 }
 
 /** The failures of one name and kind that lead up to `last` with no success between them. */

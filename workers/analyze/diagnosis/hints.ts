@@ -1,0 +1,59 @@
+// Signs that something may be wrong in a run, too weak to change its outcome.
+import type { Diagnosis, Phrase } from '../../../src/model/diagnosis.ts';
+import { Flag, Result, Status, type StepIndex } from '../../../src/model/step.ts';
+import type { Run } from '../../assemble/trace.ts';
+import type { TraceView } from '../../session/context.ts';
+import { findAnswer } from '../story/exchange.ts';
+import { findRetries, isCall, stepsOf } from './origin.ts';
+import { link, opening, times } from './words.ts';
+
+/** English only: an answer in another language that admits to finding nothing still gets the hint. */
+const ADMITS_NOTHING =
+  /\b(?:no|none|nothing|cannot|unable|sorry|unfortunately|empty|zero|not (?:find|found|able|sure|have|available|know|contain))\b|n['’]t\b/i;
+
+async function answeredFromNothing(raw: TraceView, view: TraceView, run: Run, calls: StepIndex[]) {
+  const { steps, strings } = raw.trace;
+  const last = calls.at(-1);
+  if (last === undefined || steps.result[last] !== Result.empty || steps.status[last] !== Status.ok) return null;
+  // A tool that acts, such as one that saves a file, has nothing to return.
+  const acts =
+    /^(?:write|save|send|set|delete|update|create|post|edit|add|remove|run|exec|bash|shell|code)|write$/i.test(
+      strings[steps.nameId[last]],
+    );
+  const answer = acts ? null : await findAnswer(raw, run);
+  if (!answer || ADMITS_NOTHING.test(answer.text)) return null;
+  return [
+    opening(view, last),
+    ' returned nothing, yet ',
+    link(answer.step, 'the answer'),
+    ' does not say so. It may be made up.',
+  ];
+}
+
+export async function findHints(raw: TraceView, view: TraceView, run: Run, diagnosis: Diagnosis | null) {
+  const { steps } = raw.trace;
+  const blamed = new Set([...(diagnosis?.attempts ?? []), ...(diagnosis?.evidence ?? [])]);
+  const all = [...stepsOf(run)].filter((step) => !blamed.has(step));
+  const calls = [...stepsOf(run)].filter((step) => isCall(steps, step));
+  const hints: Phrase[] = [];
+
+  const unfounded = diagnosis ? null : await answeredFromNothing(raw, view, run, calls);
+  if (unfounded) hints.push(unfounded);
+
+  const disguised = all.filter(
+    (step) => isCall(steps, step) && steps.status[step] === Status.ok && steps.result[step] === Result.invalid,
+  );
+  if (disguised.length > 0) {
+    const [first] = disguised;
+    hints.push([
+      opening(view, first),
+      ' is marked as fine, but its result reads as an error.',
+      findRetries(raw.trace, run).has(first) ? ' A later try worked.' : '',
+      disguised.length > 1 ? ` This happened ${times(disguised.length)} in the run.` : '',
+    ]);
+  }
+
+  const cutOff = all.findLast((step) => steps.flags[step] & Flag.outputCutOff);
+  if (cutOff !== undefined) hints.push([link(cutOff, 'A reply'), ' was cut off at the model’s output limit.']);
+  return hints;
+}

@@ -1,0 +1,29 @@
+import type { StoryApi } from '../../../src/model/story.ts';
+import { writeMarkdown, writePrompt } from '../../export/markdown.ts';
+import { exportName, redactionNotice } from '../../export/report.ts';
+import type { Context } from '../../session/context.ts';
+import { tellStory } from './story.ts';
+
+export function createStoryApi(context: Context): StoryApi {
+  async function shared(index: number) {
+    const view = await context.share();
+    return { raw: context.raw(), view, run: view.trace.runs[index] };
+  }
+  return {
+    story: (run) => tellStory(context.raw(), context.screen(), context.raw().trace.runs[run], true),
+    async report(index, payloads) {
+      const { raw, view, run } = await shared(index);
+      const story = await tellStory(raw, view, run, payloads);
+      return { story, notice: redactionNotice(view), fileName: exportName(view, run, 'html') };
+    },
+    async markdown(index) {
+      const { raw, view, run } = await shared(index);
+      const blob = new Blob([await writeMarkdown(raw, view, run)], { type: 'text/markdown' });
+      return { name: exportName(view, run, 'md'), blob };
+    },
+    async prompt(index) {
+      const { raw, view, run } = await shared(index);
+      return writePrompt(raw, view, run);
+    },
+  };
+}
