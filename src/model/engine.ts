@@ -15,7 +15,7 @@ export interface Overview {
   /** False for the first look at a file that is still being read. */
   complete: boolean;
   stepCount: number;
-  files: { name: string; bytes: number; format: FormatId | null }[];
+  files: { name: string; bytes: number; format: FormatId; packed: boolean }[];
   runs: RunSummary[];
   problems: Problem[];
   steps: StepColumns;
@@ -55,6 +55,9 @@ export interface Download {
 /** The name of the error that a cancelled task rejects with. */
 export const CANCELLED = 'Cancelled';
 
+export const FILE_CHANGED =
+  'The file changed or vanished on disk after it was chosen, so it can no longer be read. Open it again.';
+
 export interface CoreApi {
   /** Adds files to those that are open. Rejects, with a message for the user, when none of them is a trace. */
   open(files: InputFile[], format?: FormatId): Promise<Overview>;
@@ -77,3 +80,7 @@ export interface CoreApi {
 export interface Engine {
   core: CoreApi;
 }
+
+/** The one message that a worker gets directly. It then answers calls on `calls`, and posts events to the page. */
+export type WorkerStart =
+  { part: 'engine'; calls: MessagePort; scanners: MessagePort[] } | { part: 'scanner'; calls: MessagePort };

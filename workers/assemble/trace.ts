@@ -1,5 +1,6 @@
 import type { FormatId, Problem, RunSummary } from '../../src/model/run.ts';
 import type { StepColumns, StepStatus } from '../../src/model/step.ts';
+import type { Pieces } from './pieces.ts';
 
 /** Everything kept for a step. All text here is unredacted: what reaches the page goes through a `TraceView`. */
 export interface StepTable extends StepColumns {
@@ -19,6 +20,8 @@ export interface StepTable extends StepColumns {
   /** The head of the error text, or of an output that reads as an error: to classify, never to show. */
   error: (string | undefined)[];
   callId: (string | undefined)[];
+  /** The end of its list in `Trace.pieces`. */
+  lastPiece: Int32Array;
 }
 
 export interface Run extends RunSummary {
@@ -28,6 +31,7 @@ export interface Run extends RunSummary {
   /** What the file records of the run itself. */
   status: StepStatus | undefined;
   error: string | undefined;
+  lastPiece: number;
 }
 
 /** Never changes: a file that grows gives a new one. It can therefore key a WeakMap of cached analyses. */
@@ -35,5 +39,6 @@ export interface Trace {
   steps: StepTable;
   runs: Run[];
   strings: string[];
+  pieces: Pieces;
   problems: Problem[];
 }

@@ -21,4 +21,6 @@ export interface SourceRecord {
   wrapper: Wrapper | null;
   /** Set when records were nested in this one: it is what they had as their `wrapper`. */
   asWrapper: Wrapper | null;
+  /** It was cut off or is not valid JSON, which the reader reports itself. */
+  damaged?: boolean;
 }

@@ -1,0 +1,117 @@
+import { isFields } from '../../src/model/json.ts';
+import { FORMAT_NAMES, type FormatId } from '../../src/model/run.ts';
+import { NOT_UTF8, unfinishedCharacter } from '../read/bytes.ts';
+import { firstRow } from '../read/columns.ts';
+import { RecordReader } from '../read/reader.ts';
+import { Refusal } from '../read/refusal.ts';
+import type { Source } from '../read/source.ts';
+import type { Importer } from './importer.ts';
+import { explainLookalike } from './lookalikes.ts';
+import { IMPORTERS } from './registry.ts';
+
+export interface Detection {
+  importer: Importer;
+  wrappers: string[];
+}
+
+const FIRST_LOOK_BYTES = 1 << 15;
+const LONGEST_LOOK_BYTES = 1 << 27;
+const ENOUGH_RECORDS = 5000;
+const ITEMS_PER_LIST = 20;
+const DEEPEST_WRAPPER = 5;
+/** A trace quoted inside a payload is not the file's format. */
+const PAYLOAD_KEYS = /^(?:inputs?|outputs?|serialized|attributes|metadata|content|arguments|extra)$/;
+
+/** Which importer reads a file, and under which keys its records lie. Looks at more of it only while in doubt. */
+export async function detect(source: Source, format?: FormatId): Promise<Detection> {
+  const importerFormat = format === 'pydantic-ai' ? 'otlp' : format;
+  const importers = IMPORTERS.filter((importer) => !format || importer.format === importerFormat);
+  for (let length = FIRST_LOOK_BYTES; ; length *= 8) {
+    const bytes = await source.read(0, Math.min(length, source.size));
+    const head = bytes.subarray(0, bytes.length - unfinishedCharacter(bytes));
+    if (length === FIRST_LOOK_BYTES) refuseUnlessText(head);
+    const values = valuesIn(head);
+    const found = vote(values, importers);
+    if (found) return found;
+    if (length < source.size && length < LONGEST_LOOK_BYTES && values.length < ENOUGH_RECORDS) continue;
+    if (format) return { importer: importers[0], wrappers: [...importers[0].wrappers] };
+    throw new Refusal(explain(values, new TextDecoder().decode(head.subarray(0, FIRST_LOOK_BYTES))));
+  }
+}
+
+function refuseUnlessText(head: Uint8Array): void {
+  const wide = (head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0xfe && head[1] === 0xff);
+  if (wide || (head.length > 3 && head[0] > 0 && head[1] === 0 && head[2] > 0 && head[3] === 0)) {
+    throw new Refusal(`${NOT_UTF8} It looks like UTF-16, which Windows PowerShell writes unless told -Encoding utf8.`);
+  }
+  if (head.subarray(0, 512).some((byte) => byte < 7)) {
+    throw new Refusal(
+      'This is a binary file, not a trace in JSON. Export the trace as JSON rather than protobuf, and unpack any archive other than .gz or .zip.',
+    );
+  }
+}
+
+function valuesIn(head: Uint8Array): unknown[] {
+  const values: unknown[] = [];
+  const reader = new RecordReader({
+    source: 0,
+    wrappers: [],
+    // Nested runs are not split out yet.
+    nestingLimit: Number.POSITIVE_INFINITY,
+    onRecord: ({ value }) => values.push(value),
+    onProblem: () => undefined,
+  });
+  reader.push(head);
+  reader.finish();
+  return values.slice(0, ENOUGH_RECORDS);
+}
+
+/** Visits objects from the outside in. `visit` returns true to go no deeper into one. */
+function walk(value: unknown, path: string[], visit: (value: unknown, path: string[]) => boolean, depth = 0): void {
+  if (depth > 2 * DEEPEST_WRAPPER) return;
+  if (Array.isArray(value)) {
+    for (const item of value.slice(0, ITEMS_PER_LIST)) walk(item, path, visit, depth + 1);
+  } else if (isFields(value) && !visit(firstRow(value) ?? value, path)) {
+    for (const [key, member] of Object.entries(value)) {
+      if (!PAYLOAD_KEYS.test(key)) walk(member, [...path, key], visit, depth + 1);
+    }
+  }
+}
+
+function vote(values: unknown[], importers: readonly Importer[]): Detection | undefined {
+  const tallies = importers.map((importer) => ({ importer, votes: 0, keys: new Set(importer.wrappers) }));
+  for (const value of values) {
+    walk(value, [], (candidate, path) => {
+      const tally = tallies.find(({ importer }) => importer.recognises(candidate));
+      if (!tally) return false;
+      tally.votes++;
+      for (const key of path) tally.keys.add(key);
+      return true;
+    });
+  }
+  const best = tallies.reduce((most, tally) => (tally.votes > most.votes ? tally : most));
+  return best.votes > 0 ? { importer: best.importer, wrappers: [...best.keys] } : undefined;
+}
+
+function explain(values: unknown[], head: string): string {
+  let explanation: string | undefined;
+  for (const value of values.slice(0, ITEMS_PER_LIST)) {
+    walk(value, [], (candidate) => {
+      explanation ??= explainLookalike(candidate);
+      return explanation !== undefined;
+    });
+  }
+  if (explanation) return explanation;
+  if (/^\s*(?:\[\s*\]|\{\s*\})?\s*$/.test(head)) {
+    return 'The file is empty. Check that the exporter was flushed before the program ended, then open it again.';
+  }
+  if (/^\s*traceId: '/m.test(head)) {
+    return 'This is the output of the JavaScript console exporter, which is not JSON. Write the spans with the OpenTelemetry recipe under “How to get a trace”.';
+  }
+  const formats = Object.values(FORMAT_NAMES).join(', ');
+  const cause =
+    values.length > 0
+      ? 'This is JSON, but not a trace in a known format'
+      : 'This text holds no JSON records, so it is not a trace';
+  return `${cause}. Tracefall reads ${formats}. See “How to get a trace” for a way to export one.`;
+}

@@ -1,0 +1,116 @@
+// Looking at JSON as bytes, which is much cheaper than parsing it.
+import { Refusal } from './refusal.ts';
+
+export const TAB = 9;
+export const LF = 10;
+export const CR = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
+export const STAR = 42;
+export const COMMA = 44;
+export const MINUS = 45;
+export const DOT = 46;
+export const SLASH = 47;
+export const COLON = 58;
+export const OPEN_LIST = 91;
+export const BACKSLASH = 92;
+export const CLOSE_LIST = 93;
+export const OPEN_OBJECT = 123;
+export const CLOSE_OBJECT = 125;
+
+export const NOT_UTF8 = 'The file is not UTF-8 text. Save it again with the encoding UTF-8, then open that.';
+
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+export function decode(bytes: Uint8Array): string {
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw new Refusal(NOT_UTF8);
+  }
+}
+
+/** How many of the last bytes are the beginning of a character whose rest was cut off. */
+export function unfinishedCharacter(bytes: Uint8Array): number {
+  for (let back = 1; back <= Math.min(3, bytes.length); back++) {
+    const leadingOnes = Math.clz32(~bytes[bytes.length - back] << 24);
+    if (leadingOnes !== 1) return leadingOnes > back ? back : 0;
+  }
+  return 0;
+}
+
+export function isSpace(byte: number): boolean {
+  return byte === SPACE || byte === LF || byte === CR || byte === TAB;
+}
+
+/** The first position from `from` that is not white space, or the length. */
+export function skipSpace(bytes: Uint8Array, from: number): number {
+  let at = from;
+  while (at < bytes.length && isSpace(bytes[at])) at++;
+  return at;
+}
+
+export function lineEnd(bytes: Uint8Array, from: number): number {
+  let at = from;
+  while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
+  return at;
+}
+
+/** CR LF counts at its LF. */
+export function endsLine(bytes: Uint8Array, at: number): boolean {
+  return bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF);
+}
+
+export function countLines(bytes: Uint8Array, from: number, to: number): number {
+  let lines = 0;
+  for (let at = from; at < to; at++) if (bytes[at] <= CR && endsLine(bytes, at)) lines++;
+  return lines;
+}
+
+/** Just past the comment that starts at `from`, or the length when it does not end. */
+export function commentEnd(bytes: Uint8Array, from: number): number {
+  if (bytes[from + 1] !== STAR) return lineEnd(bytes, from);
+  let at = from + 3;
+  while (at < bytes.length && !(bytes[at] === SLASH && bytes[at - 1] === STAR)) at++;
+  return Math.min(at + 1, bytes.length);
+}
+
+export function startsComment(bytes: Uint8Array, at: number): boolean {
+  return bytes[at] === SLASH && (bytes[at + 1] === SLASH || bytes[at + 1] === STAR);
+}
+
+export function startsWith(bytes: Uint8Array, at: number, ascii: string): boolean {
+  for (let index = 0; index < ascii.length; index++) if (bytes[at + index] !== ascii.charCodeAt(index)) return false;
+  return true;
+}
+
+const ONES = 0x01010101;
+
+/**
+ * From inside a string: its closing quote, the line break that cuts it off, or the length. Most of a trace is
+ * strings, so this looks at four bytes a step.
+ */
+export function stringEnd(bytes: Uint8Array, words: DataView, from: number): number {
+  const length = bytes.length;
+  let at = from;
+  while (at < length) {
+    if (at + 4 <= length) {
+      const word = words.getInt32(at, true);
+      const quotes = word ^ 0x22222222;
+      const backslashes = word ^ 0x5c5c5c5c;
+      const stops =
+        (((quotes - ONES) & ~quotes) | ((backslashes - ONES) & ~backslashes) | ((word - 0x0e0e0e0e) & ~word)) &
+        0x80808080;
+      if (stops === 0) {
+        at += 4;
+        continue;
+      }
+      at += (31 - Math.clz32(stops & -stops)) >> 3;
+    }
+    const byte = bytes[at];
+    if (byte === QUOTE || byte === LF || byte === CR) return at;
+    at += byte === BACKSLASH && at + 1 < length && bytes[at + 1] > CR ? 2 : 1;
+  }
+  return length;
+}

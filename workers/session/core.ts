@@ -1,0 +1,147 @@
+import type { CoreApi, Download, Overview } from '../../src/model/engine.ts';
+import type { Problem } from '../../src/model/run.ts';
+import { redactedCopy, safeFileName } from '../export/redacted-copy.ts';
+import { writeTimeline } from '../export/timeline.ts';
+import { unpack } from '../read/unpack.ts';
+import type { Tick } from './context.ts';
+import { search } from './search.ts';
+import type { Session } from './session.ts';
+
+/** Smaller files are read whole sooner than a first look at them would be of use. */
+const PREVIEW_FROM_BYTES = 8_000_000;
+
+/** Opening, scanning, searching, and the downloads that every trace has. */
+export function createCoreApi(session: Session): CoreApi {
+  const { files } = session;
+  let generation = 0;
+  let latestSearch = 0;
+
+  const problems = (): Problem[] => {
+    const view = session.screen();
+    return [...files.refused, ...session.trace.problems].map((problem) => ({
+      ...problem,
+      file: view.fileName(problem.file),
+    }));
+  };
+
+  const overview = (complete: boolean): Overview => {
+    const view = session.screen();
+    const { count, parent, size, depth, startMs, endMs, kind, phase, status, result, flags, nameId, serial } =
+      view.trace.steps;
+    return {
+      generation: ++generation,
+      complete,
+      stepCount: count,
+      files: files.files.map(({ source, importer, gzipped, archive }) => ({
+        name: view.fileName(source.name),
+        bytes: source.size,
+        format: importer.format,
+        packed: gzipped || archive !== undefined,
+      })),
+      runs: view.trace.runs.map((run) => {
+        const { index, serial, format, outcome, partial, startMs, endMs, firstStep, stepCount, totals } = run;
+        return {
+          index,
+          serial,
+          name: view.runName(run),
+          format,
+          outcome,
+          partial,
+          startMs,
+          endMs,
+          firstStep,
+          stepCount,
+          totals,
+        };
+      }),
+      problems: problems(),
+      steps: { count, parent, size, depth, startMs, endMs, kind, phase, status, result, flags, nameId, serial },
+    };
+  };
+
+  /** Shows the first steps of a large file while the rest is read. */
+  const withPreview = (tick: Tick): Tick => {
+    let wanted = files.files.length === 0;
+    return (fraction) => {
+      if (wanted && files.drafts.declaredCount > 0) {
+        wanted = false;
+        if (session.sources.reduce((sum, { size }) => sum + size, 0) >= PREVIEW_FROM_BYTES) {
+          session.reassemble();
+          session.emit({ type: 'preview', overview: overview(false) });
+        }
+      }
+      return tick(fraction);
+    };
+  };
+
+  const timelineJson = async (): Promise<Download> => {
+    const view = await session.share();
+    const blob = await session.task('Writing Timeline JSON', (tick) => writeTimeline(view, session.raw(), tick));
+    const stem = view.mode === 'structure' ? 'structure' : safeFileName(view.fileName(session.sources[0].name));
+    return { name: `${stem.replace(/^.*\/|(?:\.timeline)?(?:\.\w+)?(?:\.gz)?$/g, '')}.timeline.json`, blob };
+  };
+
+  return {
+    async open(given, format) {
+      const damage: Problem[] = [];
+      const onDamage = (file: string, message: string) =>
+        damage.push({ message, file, lines: [], count: 1, lost: true });
+      const members = await session.task('Unpacking', (tick) => unpack(given, onDamage, tick));
+      await session.task('Reading', (tick) => files.add(members, format, withPreview(tick)));
+      files.refused.push(...damage);
+      session.reassemble();
+      return overview(true);
+    },
+    async reread(format) {
+      await session.task('Reading', (tick) => files.reread(format, tick));
+      session.reassemble();
+      return overview(true);
+    },
+    async grow(file) {
+      if (!(await session.task('Reading', (tick) => files.grow(file, tick)))) return null;
+      session.reassemble();
+      await session.scan(session.rules);
+      return overview(true);
+    },
+    scan: (rules) => session.scan(rules),
+    setRedacting(redacting) {
+      session.redacting = redacting;
+    },
+    cancel: (task) => session.tasks.cancel(task),
+    wording() {
+      const view = session.screen();
+      const hidden = session.scanned ? session.redaction.findings().filter((finding) => finding.hidden) : null;
+      return {
+        fileNames: session.sources.map(({ name }) => view.fileName(name)),
+        runNames: view.trace.runs.map((run) => view.runName(run)),
+        problems: problems(),
+        hidden: hidden && { values: hidden.length, places: hidden.reduce((sum, { count }) => sum + count, 0) },
+      };
+    },
+    stepTexts(steps) {
+      const view = session.screen();
+      const known = (step: number) => step >= 0 && step < view.trace.steps.count;
+      return steps.map((step) =>
+        known(step)
+          ? { name: view.name(step), label: view.label(step), model: view.model(step) }
+          : { name: '', label: '', model: '' },
+      );
+    },
+    async search(id, query, runIndex) {
+      latestSearch = id;
+      if (query === '') return;
+      const view = session.redacting ? await session.share() : session.screen();
+      const report = (steps: number[], done = false) => {
+        if (latestSearch === id) session.emit({ type: 'hits', search: id, steps: Uint32Array.from(steps), done });
+        return latestSearch === id;
+      };
+      await session.task('Searching', (tick) => search(view, view.trace.runs[runIndex], query, tick, report));
+      report([], true);
+    },
+    async redactedCopy() {
+      if ((await session.share()).mode === 'structure') return timelineJson();
+      return session.task('Making the redacted copy', (tick) => redactedCopy(files.files, session.redaction, tick));
+    },
+    timelineJson,
+  };
+}

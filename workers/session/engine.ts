@@ -1,0 +1,16 @@
+import type { Engine, EngineEvent } from '../../src/model/engine.ts';
+import { createRedaction } from '../redact/redactor.ts';
+import type { Scanner } from '../redact/scanner.ts';
+import { createCoreApi } from './core.ts';
+import { Session } from './session.ts';
+
+export function createSession(scanners: Scanner[], emit: (event: EngineEvent) => void): Session {
+  return new Session(createRedaction(scanners), emit);
+}
+
+/** Every feature's part of the worker interface, over one session. */
+export function createEngine(session: Session): Engine {
+  return {
+    core: createCoreApi(session),
+  };
+}

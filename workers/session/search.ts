@@ -1,0 +1,73 @@
+import { isFields } from '../../src/model/json.ts';
+import { literalPattern } from '../../src/model/search.ts';
+import type { StepIndex } from '../../src/model/step.ts';
+import type { Run } from '../assemble/trace.ts';
+import { unfold } from '../read/parse.ts';
+import type { Tick, TraceView } from './context.ts';
+
+const REPORT_EVERY_MS = 100;
+const DEEPEST_VALUE = 1000;
+const SHORT_ESCAPES: Record<string, string> = { '"': '"', '/': '/', '\\': '', '\n': 'n', '\t': 't' };
+
+/**
+ * Finds the steps of a run whose name, input, output or error holds the query. It sees only what the view gives, so
+ * a hidden value cannot be found. `report` gets hits as they come, and returns false to stop.
+ */
+export async function search(
+  view: TraceView,
+  run: Run,
+  query: string,
+  tick: Tick,
+  report: (hits: StepIndex[]) => boolean,
+) {
+  const wanted = new RegExp(literalPattern(query), 'i');
+  const mayHold = view.mode === 'structure' ? /(?:)/ : patternInJson(query);
+  const matches = async (step: StepIndex) => {
+    if (wanted.test(view.name(step)) || wanted.test(view.label(step)) || wanted.test(view.model(step))) return true;
+    // Looking at the record's text is much cheaper than parsing it, and rules most steps out.
+    if (!(await view.records(step)).some(({ text }) => mayHold.test(text))) return false;
+    const { input, output, error } = await view.content(step);
+    return holds([error, input, output], wanted, 0);
+  };
+
+  let hits: StepIndex[] = [];
+  let reportedAt = Date.now();
+  const order = inFileOrder(view, run);
+  for (let index = 0; index < order.length; index++) {
+    if (await matches(order[index])) hits.push(order[index]);
+    if (index % 16 > 0) continue;
+    await tick(index / order.length);
+    if (Date.now() - reportedAt < REPORT_EVERY_MS) continue;
+    if (!report(hits)) return;
+    hits = [];
+    reportedAt = Date.now();
+  }
+  report(hits);
+}
+
+/** Pieces are numbered as they are read, so this order passes over the file once. */
+function inFileOrder({ trace: { steps } }: TraceView, { firstStep, stepCount }: Run): StepIndex[] {
+  const order = Array.from({ length: stepCount }, (_, index) => firstStep + index);
+  return order.sort((a, b) => steps.lastPiece[a] - steps.lastPiece[b]);
+}
+
+/** Matches the query however JSON may have escaped it, at any depth of JSON inside strings. */
+function patternInJson(query: string): RegExp {
+  const units = query.split('').map((unit) => {
+    const codes = new Set([unit, unit.toLowerCase(), unit.toUpperCase()].map((form) => form.charCodeAt(0)));
+    const escapes = [...codes].map((code) => `u${code.toString(16).padStart(4, '0')}`);
+    if (unit in SHORT_ESCAPES) escapes.push(SHORT_ESCAPES[unit]);
+    return `(?:${literalPattern(unit)}|\\\\{1,32}(?:${escapes.join('|')}))`;
+  });
+  return new RegExp(units.join(''), 'i');
+}
+
+function holds(value: unknown, wanted: RegExp, depth: number): boolean {
+  if (value === undefined || value === null || depth > DEEPEST_VALUE) return false;
+  if (Array.isArray(value)) return value.some((item) => holds(item, wanted, depth + 1));
+  if (isFields(value))
+    return Object.keys(value).some((key) => wanted.test(key) || holds(value[key], wanted, depth + 1));
+  if (wanted.test(String(value))) return true;
+  const inner = typeof value === 'string' && value.includes('\\') ? unfold(value) : value;
+  return inner !== value && holds(inner, wanted, depth + 1);
+}

@@ -1,0 +1,121 @@
+import { isFields } from '../../src/model/json.ts';
+import type { FormatId } from '../../src/model/run.ts';
+import { KIND_WORDS, KINDS, type StepContent, type StepIndex } from '../../src/model/step.ts';
+import { REPEAT_SUFFIX } from '../assemble/drafts.ts';
+import type { Run, Trace } from '../assemble/trace.ts';
+import type { Importer } from '../importers/importer.ts';
+import { IMPORTERS } from '../importers/registry.ts';
+import { decode } from '../read/bytes.ts';
+import { parseExactly } from '../read/parse.ts';
+import type { RecordPlace } from '../read/record.ts';
+import type { Source } from '../read/source.ts';
+import type { Redaction } from '../redact/redaction.ts';
+import type { TraceView } from './context.ts';
+
+const WAITING = '…';
+
+/** The trace through the given redaction, or as it is. */
+export function createView(trace: Trace, sources: Source[], redaction: Redaction | null): TraceView {
+  const { steps, strings, pieces } = trace;
+  const clean = (text: string) => redaction?.text(text) ?? text;
+  const cleaned = new Map<string, string>();
+  const cleanOnce = (text: string) => {
+    if (!redaction) return text;
+    const known = cleaned.get(text) ?? clean(text);
+    cleaned.set(text, known);
+    return known;
+  };
+  const string = (id: number) => cleanOnce(strings[id]);
+
+  const textAt = async (place: RecordPlace): Promise<string> => {
+    if (place.cells) return rowText(await Promise.all(place.cells.map(textAt)));
+    const source = sources[place.source];
+    let text = '';
+    for (let index = 0; index < place.ranges.length; index += 2) {
+      const bytes = await source.read(place.ranges[index], place.ranges[index + 1]);
+      text += decode(redaction?.splice(source, place.ranges[index], bytes) ?? bytes);
+    }
+    return text;
+  };
+  const valuesAt = async (lastPiece: number) => {
+    const values: unknown[] = [];
+    for (const place of pieces.places(lastPiece)) values.push(parseExactly(await textAt(place)));
+    return values;
+  };
+
+  return {
+    trace,
+    mode: redaction ? 'redacted' : 'raw',
+    settled: true,
+    name: (step) => string(steps.nameId[step]) || KIND_WORDS[KINDS[steps.kind[step]]],
+    label: (step) => string(steps.labelId[step]),
+    model: (step) => string(steps.modelId[step]),
+    id: (step) => clean(steps.id[step]),
+    runName: (run) => cleanOnce(run.name),
+    runId: (run) => clean(run.id),
+    fileName: cleanOnce,
+    async content(step): Promise<StepContent> {
+      const records = await valuesAt(steps.lastPiece[step]);
+      const [id] = steps.id[step].split(REPEAT_SUFFIX);
+      return importerOf(runOf(trace, step).importer).content(records, { id: clean(id), kind: KINDS[steps.kind[step]] });
+    },
+    async runContent(run) {
+      return run.lastPiece < 0 ? {} : importerOf(run.importer).content(await valuesAt(run.lastPiece), null);
+    },
+    async records(step) {
+      const records = [];
+      for (const place of pieces.places(steps.lastPiece[step])) {
+        records.push({ file: cleanOnce(sources[place.source].name), line: place.line, text: await textAt(place) });
+      }
+      return records;
+    },
+  };
+}
+
+/** What the screen gets while the scan runs: identifiers now, content once `settledView` comes. */
+export function createWaitingView(redacted: TraceView, settledView: () => Promise<TraceView>): TraceView {
+  const held = (text: string) => (text === '' || isIdentifier(text) ? text : WAITING);
+  return {
+    ...redacted,
+    settled: false,
+    name: (step) => held(redacted.name(step)),
+    label: () => '',
+    model: (step) => held(redacted.model(step)),
+    id: () => WAITING,
+    runName: (run) => held(redacted.runName(run)),
+    runId: () => WAITING,
+    fileName: (name) => held(redacted.fileName(name)),
+    content: async (step) => (await settledView()).content(step),
+    runContent: async (run) => (await settledView()).runContent(run),
+    records: async (step) => (await settledView()).records(step),
+  };
+}
+
+/** Words, with no number longer than the one in `gpt-4o-mini`. */
+function isIdentifier(text: string): boolean {
+  return text.length <= 64 && /^[A-Za-z_][\w./:-]*$/.test(text) && !/\d{3}/.test(text);
+}
+
+/** From each column's record and its cell, in turn. */
+function rowText(texts: string[]): string {
+  const members: string[] = [];
+  for (let index = 0; index < texts.length; index += 2) {
+    const column = parseExactly(texts[index]);
+    members.push(`${JSON.stringify(String(isFields(column) ? column.name : ''))}: ${texts[index + 1]}`);
+  }
+  return `{${members.join(', ')}}`;
+}
+
+function importerOf(format: FormatId): Importer {
+  return IMPORTERS.find((importer) => importer.format === format) as Importer;
+}
+
+export function runOf({ runs }: Trace, step: StepIndex): Run {
+  let low = 0;
+  for (let high = runs.length - 1; low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if (runs[middle].firstStep <= step) low = middle;
+    else high = middle - 1;
+  }
+  return runs[low];
+}
