@@ -1,0 +1,230 @@
+import { eachMatch, FILL, type Hit, hitAt, isAlphanumeric, RANK, type Rule } from './hit.ts';
+import { HEX, isRandom, UUID } from './values.ts';
+import type { Field, Reader } from './walk.ts';
+import { isCommon } from './words.ts';
+
+/** The value tells which finding an echo belongs to, so this rule never shows. */
+export const ECHO: Rule = { kind: 'echo', category: 'custom', reason: '', rank: RANK.doubt };
+
+export interface Needles {
+  values: string[];
+  /** Matched whatever their case. */
+  terms: string[];
+}
+
+const GRAM = 6;
+/** Values are hashed this far. Longer ones are told apart by their length and their end. */
+const HEAD = 48;
+/** From this length a value goes even from the middle of a word. */
+const UNMISTAKABLE = 12;
+/** So much of the start of a long random value still gives it away, as when a log cuts it short. */
+const TELLING = 20;
+
+const step = (hash: number, code: number) => (Math.imul(hash, 0x01000193) + code) | 0;
+
+function hashOf(text: string, start: number, end: number): number {
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = step(hash, text.charCodeAt(at));
+  return hash;
+}
+
+/** A set of hashes that may say yes wrongly, and never no. */
+class Filter {
+  private readonly bits: Int32Array;
+  private readonly shift: number;
+
+  constructor(entries: number) {
+    const power = Math.min(30, Math.max(16, Math.ceil(Math.log2(entries + 1)) + 6));
+    this.bits = new Int32Array(2 ** (power - 5));
+    this.shift = 32 - power;
+  }
+
+  add(hash: number): void {
+    const bit = Math.imul(hash, 0x9e3779b1) >>> this.shift;
+    this.bits[bit >>> 5] |= 1 << bit;
+  }
+
+  has(hash: number): boolean {
+    const bit = Math.imul(hash, 0x9e3779b1) >>> this.shift;
+    return (this.bits[bit >>> 5] & (1 << bit)) !== 0;
+  }
+}
+
+/** Finds any number of values of six characters or more, in time that does not grow with their number. */
+class ValueIndex {
+  /** From each spelling to its value. */
+  readonly spellings = new Map<string, string>();
+  private readonly beginnings = new Map<string, string>();
+  private readonly lengths = new Map<number, number[]>();
+  private readonly grams: Filter;
+  private readonly prefixes: Filter;
+  private readonly ends: Filter;
+
+  constructor(values: string[]) {
+    this.grams = new Filter(values.length);
+    this.prefixes = new Filter(values.length * 2);
+    this.ends = new Filter(values.length * 2);
+    for (const value of values) {
+      this.add(value, value);
+      if (value.includes(' ')) this.add(value.replaceAll(' ', '+'), value);
+      const beginning = value.slice(0, TELLING);
+      if (value.length > TELLING + 3 && !value.startsWith('eyJ') && !value.includes('\n') && isRandom(beginning)) {
+        this.beginnings.set(beginning, value);
+        this.ends.add(hashOf(value, 0, TELLING));
+      }
+    }
+  }
+
+  private add(spelling: string, value: string): void {
+    this.spellings.set(spelling, value);
+    let hash = 0;
+    let gram = 0;
+    for (let length = 1; length <= Math.min(spelling.length, HEAD); length++) {
+      hash = step(hash, spelling.charCodeAt(length - 1));
+      gram = ((gram << 5) ^ spelling.charCodeAt(length - 1)) & 0x3fffffff;
+      if (length === GRAM) this.grams.add(gram);
+      if (length % 8 === 0) this.prefixes.add(hash);
+    }
+    if (spelling.length <= HEAD) {
+      this.ends.add(hash);
+      return;
+    }
+    const lengths = this.lengths.get(hash) ?? [];
+    if (!lengths.includes(spelling.length)) this.lengths.set(hash, [...lengths, spelling.length]);
+    this.ends.add(hash ^ hashOf(spelling, spelling.length - 16, spelling.length));
+  }
+
+  search(text: string, hits: Hit[]): void {
+    const { grams } = this;
+    let gram = 0;
+    let foundTo = 0;
+    for (let at = 0; at < text.length; at++) {
+      gram = ((gram << 5) ^ text.charCodeAt(at)) & 0x3fffffff;
+      if (grams.has(gram) && at >= GRAM - 1 && at + 1 >= foundTo)
+        foundTo = this.searchAt(text, at + 1 - GRAM, hits) || foundTo;
+    }
+  }
+
+  /** Returns where the longest value that begins at `start` ends, or 0. */
+  private searchAt(text: string, start: number, hits: Hit[]): number {
+    let furthest = 0;
+    const take = (end: number, value = this.spellings.get(text.slice(start, end))) => {
+      if (value === undefined || (end - start < UNMISTAKABLE && !standsAlone(text, start, end))) return;
+      hits.push(hitAt(text, start, end, ECHO, value));
+      furthest = Math.max(furthest, end);
+    };
+    const limit = Math.min(text.length - start, HEAD);
+    let hash = 0;
+    let begun: string | undefined;
+    let length = 1;
+    for (; length <= limit; length++) {
+      hash = step(hash, text.charCodeAt(start + length - 1));
+      if (length >= GRAM && this.ends.has(hash)) {
+        take(start + length);
+        if (length === TELLING) begun = this.beginnings.get(text.slice(start, start + TELLING));
+      }
+      if (length % 8 === 0 && !this.prefixes.has(hash)) break;
+    }
+    for (const whole of (length > HEAD && this.lengths.get(hash)) || []) {
+      const end = start + whole;
+      if (end <= text.length && this.ends.has(hash ^ hashOf(text, end - 16, end))) take(end);
+    }
+    if (begun && furthest === 0) {
+      let end = start + TELLING;
+      while (end < text.length && text[end] === begun[end - start]) end++;
+      if (!isAlphanumeric(text.charCodeAt(end))) take(end, begun);
+    }
+    return furthest;
+  }
+}
+
+function standsAlone(text: string, start: number, end: number): boolean {
+  const joins = (inside: number, outside: number) =>
+    isAlphanumeric(text.charCodeAt(inside)) && isAlphanumeric(text.charCodeAt(outside));
+  // The fraction of a time is no number of its own.
+  const isFraction = /^\d[.:,]\d/.test(text.substr(start - 2, 3)) && /^\d+$/.test(text.slice(start, end));
+  return !joins(start, start - 1) && !joins(end - 1, end) && !isFraction;
+}
+
+/** Whether the place belongs to the format: one of its keys, enums, times or counts, or the inside of an id. */
+function isFormats(text: string, { start, end }: Hit, { role, isKey, inPayload }: Field): boolean {
+  if (role === 'time' || role === 'count') return /^[\d\s:.TZ+-]+$/.test(text) && (!inPayload || role === 'count');
+  if (!isKey && role !== 'enum' && role !== 'id') return false;
+  if (role === 'id' && end - start < text.length && (HEX.test(text) || UUID.test(text))) return true;
+  if (end - start >= 2 * UNMISTAKABLE || /\s/.test(text)) return false;
+  const found = text.slice(start, end);
+  if (role === 'id')
+    return !inPayload && end - start < UNMISTAKABLE && (end - start < 3 || !standsAlone(text, start, end));
+  return (
+    end - start < 3 || (!/\d{3}/.test(found) && isCommon(found)) || (end - start < 5 && !standsAlone(text, start, end))
+  );
+}
+
+function createReader(
+  shortest: number,
+  search: (text: string, hits: Hit[]) => void,
+  numberOf: (digits: string) => string | undefined,
+): Reader {
+  const found: Hit[] = [];
+  return {
+    shortest,
+    text({ text }, field, hits) {
+      search(text, found);
+      if (found.length === 0) return;
+      for (const hit of found.splice(0)) {
+        if (isFormats(text, hit, field)) continue;
+        if (field.role === 'id' && hit.end - hit.start === text.length) hit.fill = FILL.id;
+        hits.push(hit);
+      }
+    },
+    number(digits, { role, inPayload }) {
+      const value = numberOf(digits);
+      const isKept =
+        role === 'count' ||
+        (!inPayload && (role === 'time' || role === 'id' || role === 'enum' || digits.length < GRAM));
+      return value === undefined || isKept ? undefined : hitAt(digits, 0, digits.length, ECHO, value);
+    },
+  };
+}
+
+/** The second pass: values that were found somewhere, and the user's terms, wherever else they are. */
+export function createEchoReader({ values, terms }: Needles): Reader {
+  const index = new ValueIndex(values);
+  const patterns = terms.map(
+    (term) => new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '(?:\\s{1,40}|\\+)'), 'gi'),
+  );
+  const anyTerm = new RegExp(patterns.map((pattern) => pattern.source).join('|'), 'i');
+  const search = (text: string, hits: Hit[]) => {
+    if (values.length > 0) index.search(text, hits);
+    if (terms.length === 0 || !anyTerm.test(text)) return;
+    patterns.forEach((pattern, term) => {
+      eachMatch(pattern, text, ({ index: start, 0: { length } }) => {
+        if (length > 3 || standsAlone(text, start, start + length))
+          hits.push(hitAt(text, start, start + length, ECHO, terms[term]));
+      });
+    });
+  };
+  const shortest = terms.reduce((least, term) => Math.min(least, term.length), GRAM);
+  return createReader(shortest, search, (digits) =>
+    digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
+  );
+}
+
+/** Exact values of any length, for the records that a pointer selected them in. */
+export function createPointedReader(values: string[]): Reader {
+  const wanted = new Set(values);
+  const index = values.length > 8 ? new ValueIndex(values.filter((value) => value.length >= GRAM)) : undefined;
+  const search = (text: string, hits: Hit[]) => {
+    if (wanted.has(text)) return void hits.push(hitAt(text, 0, text.length, ECHO));
+    if (index) return index.search(text, hits);
+    for (const value of values) {
+      for (let at = value.length > 2 ? text.indexOf(value) : -1; at >= 0; at = text.indexOf(value, at + value.length)) {
+        if (standsAlone(text, at, at + value.length)) hits.push(hitAt(text, at, at + value.length, ECHO));
+      }
+    }
+  };
+  const reader = createReader(1, search, (digits) =>
+    [digits, String(Number(digits))].find((spelling) => wanted.has(spelling)),
+  );
+  return reader;
+}

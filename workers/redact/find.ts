@@ -1,0 +1,111 @@
+import { createCueFinder } from './cues.ts';
+import { findEmbedded } from './embedded.ts';
+import { eachMatch, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
+import { findForeignLabels, findLabelled, LABEL_CUES } from './labels.ts';
+import { beginsAsText, HAS, type Survey, wrappedEnd } from './layers.ts';
+import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
+import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
+import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
+import { findPrivateKeys, findRandom, findShapes } from './shapes.ts';
+import { labelledHit, UUID } from './values.ts';
+import type { Field, Reader } from './walk.ts';
+
+const MEMORY: Rule = { kind: 'memory', category: 'memory', reason: "The agent's long-term memory", rank: RANK.context };
+const MEMORY_BLOCK =
+  /<((?:user_|long_term_)?memor(?:y|ies))>\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
+const isRecollection = (text: string) => /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
+
+function findMemoryBlocks(text: string, hits: Hit[]): void {
+  if (!/<\/\w{0,10}memor/.test(text)) return;
+  eachMatch(MEMORY_BLOCK, text, ({ index, 0: block, 2: body }) => {
+    if (isRecollection(body)) hits.push(hitAt(text, index + block.length - body.length, index + block.length, MEMORY));
+  });
+}
+
+/** Searches a whole text, once, when one of its cues is in it. */
+type Search = (text: string, hits: Hit[]) => void;
+
+const eachCue = createCueFinder<Search | null>([
+  ...LABEL_CUES.map((cue): [string, null] => [cue, null]),
+  ...POSITIONS.flatMap((position) => {
+    const search: Search = (text, hits) => findAt(position, text, hits);
+    return position.cues.map((cue): [string, Search] => [cue, search]);
+  }),
+  ['begin ', findPrivateKeys],
+  ['memor', findMemoryBlocks],
+  ...['/home/', '-home-', 'users', 'and settings'].map((cue): [string, Search] => [cue, findHomeFolders]),
+]);
+const FOREIGN_PASSWORDS = new RegExp(FOREIGN_PASSWORD, 'gi');
+const FOREIGN_SECRETS = new RegExp(FOREIGN_SECRET, 'g');
+
+function findInRuns({ text, runs }: Survey, spared: boolean, hits: Hit[]): void {
+  let searchedTo = 0;
+  let blockEnd = 0;
+  for (let index = 0; index < runs.length; index += 2) {
+    const start = runs[index];
+    const end = runs[index + 1];
+    const isFirstLine = start >= blockEnd;
+    if (isFirstLine) blockEnd = wrappedEnd(text, start, end);
+    if (isFirstLine && findEmbedded(text, start, blockEnd, spared, hits)) {
+      while (runs[index + 2] < blockEnd) index += 2;
+      continue;
+    }
+    if (end - start === 36 && UUID.test(text.slice(start, end))) continue;
+    if (end > searchedTo) searchedTo = findShapes(text, start, searchedTo, hits);
+    if (!spared && !beginsAsText(text, start, end)) findRandom(text, start, end, hits);
+  }
+}
+
+function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
+  const { text, has, digits } = surveyed;
+  const first = hits.length;
+  const spared = role === 'id' || role === 'opaque';
+  if (surveyed.runs.length > 0) findInRuns(surveyed, spared, hits);
+  if (has & HAS.at) findEmails(text, hits);
+  if (digits >= 4 && role !== 'time' && role !== 'count') {
+    findNumbers(text, hits, spared);
+    if (has & HAS.colon) findIpv6(text, hits);
+  }
+  if (text.length >= 16) findPasswordFiles(text, (has & HAS.colon) !== 0, hits);
+  if (has & HAS.foreign) {
+    findForeignLabels(text, FOREIGN_PASSWORDS, 'password', hits);
+    findForeignLabels(text, FOREIGN_SECRETS, 'likely', hits);
+  }
+  let labelEnd = 0;
+  let searched: Search[] | undefined;
+  eachCue(text, (at, search) => {
+    if (!search) {
+      if (at + 1 >= labelEnd) labelEnd = findLabelled(text, at, hits);
+    } else if (!searched?.includes(search)) {
+      searched ??= [];
+      searched.push(search);
+      search(text, hits);
+    }
+  });
+  // What already holds a marker was hidden before.
+  let kept = first;
+  for (let index = first; index < hits.length; index++) {
+    if (!hits[index].value.includes(MASK) || hits[index].rule === MEMORY) hits[kept++] = hits[index];
+  }
+  if (kept < hits.length) hits.length = kept;
+}
+
+/** The first pass: secrets by shape, label and position. */
+export const FINDER: Reader = {
+  shortest: 6,
+  text: findInText,
+  value(text, { role }, hits) {
+    if (!isSensitive(role) || (text.includes('[REDACTED:') && /^(?:\S+ )?\[REDACTED:[a-z\d-]+\]$/.test(text))) return;
+    if (role === 'cookie') findCookies(text.replace(/\[REDACTED:/g, MASK.repeat(10)), 0, text.length, hits);
+    const hit =
+      role === 'memory' && isRecollection(text)
+        ? hitAt(text, 0, text.length, MEMORY)
+        : labelledHit(text, 0, text.length, role);
+    if (hit) hits.push(hit);
+  },
+  number(digits, { role }) {
+    if (role === 'none')
+      return digits.length >= 14 && isCard(digits) ? hitAt(digits, 0, digits.length, PERSONAL.card) : undefined;
+    return isSensitive(role) && /^\d{3,}$/.test(digits) ? labelledHit(digits, 0, digits.length, role) : undefined;
+  },
+};

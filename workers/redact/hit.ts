@@ -1,0 +1,110 @@
+import type { Category } from '../../src/model/redaction.ts';
+
+/** Why a value goes. Plain data, since it crosses between workers. */
+export interface Rule {
+  /** The marker's stem. */
+  kind: string;
+  category: Category;
+  reason: string;
+  /** When several rules find one value, the surest names it. */
+  rank: number;
+  /** Written instead of a marker. */
+  placeholder?: string;
+}
+
+export const RANK = { doubt: 0, context: 1, label: 2, shape: 3 } as const;
+
+export const credential = (kind: string, reason: string, rank: number = RANK.label): Rule => ({
+  kind,
+  category: 'credential',
+  reason,
+  rank,
+});
+
+/** How a hole is filled. From QUOTED up, the marker needs quotes, escaped once for each step above QUOTED. */
+export const FILL = {
+  marker: 0,
+  /** A later piece of a value that was split: the first piece holds the marker. */
+  nothing: 1,
+  /** A marker, in a place that is the whole of an id field. */
+  id: 2,
+  quoted: 3,
+} as const;
+
+export interface Hit {
+  start: number;
+  end: number;
+  /** Decoded, so the same in every encoding. */
+  value: string;
+  rule: Rule;
+  fill: number;
+}
+
+export function hitAt(text: string, start: number, end: number, rule: Rule, value = text.slice(start, end)): Hit {
+  return { start, end, value, rule, fill: FILL.marker };
+}
+
+/** Stands in for each character of a marker that the input already has. */
+export const MASK = '\x1a';
+
+/** Moves hits from a decoded text to its source. `toSource` is asked for ascending offsets. */
+export function moveHits(hits: Hit[], toSource: (offset: number) => number): void {
+  const offsets = new Uint32Array(hits.length * 2);
+  hits.forEach((hit, index) => {
+    offsets[index * 2] = hit.start;
+    offsets[index * 2 + 1] = hit.end;
+  });
+  const moved = offsets.sort().map(toSource);
+  for (const hit of hits) {
+    hit.start = moved[countBelow(offsets, hit.start)];
+    hit.end = moved[countBelow(offsets, hit.end)];
+  }
+}
+
+/** How many of the ascending `values` are less than `limit`. */
+export function countBelow(values: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  let high = values.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The match of a sticky pattern at `at`, or of a global one from there on. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** Like `matchAll`, without the copy of the pattern that makes it slow on short texts. */
+export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpExecArray) => void): void {
+  let match = matchAt(pattern, text, 0);
+  while (match) {
+    visit(match);
+    match = matchAt(pattern, text, match.index + (match[0].length || 1));
+  }
+}
+
+/** Remembers answers, and starts afresh before it grows large. */
+export function remembering<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    let answer = known.get(key);
+    if (answer === undefined) {
+      if (known.size > 20_000) known.clear();
+      answer = compute(key);
+      // A slice would keep the whole chunk that it was cut from alive.
+      known.set(JSON.parse(JSON.stringify(key)), answer);
+    }
+    return answer;
+  };
+}
+
+export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+
+export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+export const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+export const isAlphanumeric = (code: number): boolean => isLetter(code) || isDigit(code);

@@ -1,0 +1,390 @@
+import { credential, eachMatch, type Hit, hitAt, isAlphanumeric, MASK, matchAt, RANK } from './hit.ts';
+import { decodePercent } from './layers.ts';
+import { isSensitive, nameOf, type Role } from './names.ts';
+import { findCookies } from './positions.ts';
+import { findInColumn } from './tables.ts';
+import { HEX, isPlaceholder, isProse, isRandom, isTechnical, labelledHit, looksMadeUp, UUID } from './values.ts';
+import { KEYWORDS, STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
+
+/** Every sensitive name holds one of these. */
+export const LABEL_CUES =
+  `pass pwd pswd psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
+  seed sess phrase mnemonic answer pepper community csrf xsrf hmac license saml kennwort wachtwoord senha parola salasana
+  contrasena clave phone mobile cell tel fax whatsapp ssn security card words`
+    .split(/\s+/)
+    .concat([' pw', '-pw', '_pw', '_pat', ' pat ']);
+
+interface Label {
+  text: string;
+  start: number;
+  end: number;
+  role: Role;
+  hits: Hit[];
+}
+
+const CLOSERS = String.raw`(?:\\*["'\x60]|[\]*_)]){0,4}`;
+const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring|SecretStr|Optional\[str\]|str \| None|bytes|text)(?= ?=)|\[\d*\])?`;
+const JOIN = new RegExp(
+  String.raw`${CLOSERS}${TYPE}(?: ?\([^()\n]{1,40}\))?([ \t]{0,40})(:=|=>|->|<-|\?=|={1,3}|!==?|:(?!:)|：|＝|→|\.{3,60}:?)(?:\*\*|__)?([ \t]{0,60})`,
+  'y',
+);
+const QUOTED =
+  /(?:[A-Z]\w{2,20}\(|\[\]byte\(|[[(] ?)?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
+const BARE =
+  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iy;
+const REST_OF_LINE = /[^\r\n]{0,8000}/y;
+const CODE = /^[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|["'\w$.]*(?:[)\]>,.(]|$))|!?$)/;
+
+const charactersBefore = (text: string, at: number, count: number) => text.slice(Math.max(0, at - count), at);
+
+function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
+  const hit = labelledHit(text, start, end, as);
+  if (hit) hits.push(hit);
+  return hit !== undefined;
+}
+
+/** A password or secret needs only to look made up where the syntax is less than sure. */
+const unsure = (role: Role): Role => (role === 'password' || role === 'secret' ? 'likely' : role);
+
+function quotedAt(text: string, at: number): { start: number; end: number; after: number } | undefined {
+  const match = matchAt(QUOTED, text, at);
+  if (!match) return undefined;
+  const value = match.findLast((group) => group !== undefined) ?? '';
+  const start = at + match[0].lastIndexOf(value, match[0].length - value.length - 1);
+  return { start, end: start + value.length, after: at + match[0].length };
+}
+
+/** Without the punctuation of the sentence, list or call around it. */
+function trimmed(value: string): string {
+  let end = value.length;
+  for (; end > 0; end--) {
+    const opener = '([{<'[')]}>'.indexOf(value[end - 1])];
+    if (opener ? value.lastIndexOf(opener, end) >= 0 : !',;.:'.includes(value[end - 1])) break;
+  }
+  return value.endsWith('...') ? value : value.slice(0, end);
+}
+
+/** A variable, a member or a call, as opposed to a literal that was written without quotes. */
+function isCode(value: string): boolean {
+  if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
+  if (/[([<]/.test(value)) return !/\d/.test(value.replace(/[([<].*/, '').replace(/64|256/, ''));
+  return (
+    !/\d|!$/.test(value) &&
+    (/[._$:]|[a-z][A-Z]/.test(value) ? !looksMadeUp(value.replace('$', '')) : isSensitive(nameOf(value).role))
+  );
+}
+
+/** The value after `=`, `:` and their like. `tight` is `=` with no space, as settings and query strings have it. */
+function takeValue(label: Label, at: number, tight: boolean): boolean {
+  const { text, role, start } = label;
+  const quoted = quotedAt(text, at);
+  if (quoted) {
+    // In `"password=" + name + "`, the quote closes a string instead of opening one.
+    if (/^(?:\s*[+,.)]\s|\s*$|\)|, ?$)/.test(text.slice(quoted.start, quoted.end))) return true;
+    add(label, quoted.start, quoted.end);
+    for (let next = quoted; text[at] === '[' && matchAt(/,\s{0,40}/y, text, next.after); ) {
+      const item = quotedAt(text, next.after + (matchAt(/,\s{0,40}/y, text, next.after)?.[0].length ?? 0));
+      if (!item || item.end - at > 4000) break;
+      add(label, item.start, item.end);
+      next = item;
+    }
+    return true;
+  }
+  if (role === 'phone' || role === 'ssn' || role === 'card' || role === 'pin') {
+    const digits = matchAt(/\+?\(?\d(?:[ ().-]{0,2}\d){2,20}(?![\w-])/y, text, at)?.[0];
+    if (digits && add(label, at, at + digits.length)) return true;
+  }
+  const from = /["']/.test(text[at] ?? '') ? at + 1 : at;
+  let value = matchAt(BARE, text, from)?.[0] ?? '';
+  if (value === '' || value[0] === MASK) return value !== '';
+  const before = charactersBefore(text, start, 60);
+  const name = text.slice(start, label.end);
+  const beginsLine =
+    /(?:^|\n)[\s\d→>#+-]*(?:export |set |ENV |ARG )?$/.test(before) && (start < 60 || before.includes('\n'));
+  if (/[?&]$|&amp;$/.test(before)) value = value.replace(/[&#<].*/, '');
+  else if (/; ?$/.test(before) && value[0] !== '{') value = value.replace(/;.*/, '');
+  else if (!beginsLine) value = value.replace(/[&;,][\w.-]{2,40}[=:].*|<\/?\w+\/?>.*|<\/.*/, '');
+  else value = value.replace(/[&;][a-z_]{3,30}=.*|<\/\w+>.*/i, '');
+  const rest = matchAt(REST_OF_LINE, text.slice(from, from + 400), value.length)?.[0] ?? '';
+  if (!(beginsLine && rest === '' && tight && !/[,;]$/.test(value))) value = trimmed(value);
+  if (/^(?:\$?\{\{|\$\(|<%|[<([][a-z]+$)/i.test(value) || value === '') return true;
+  if (/^\{.*[^\w.].*\}$/.test(value) && /; ?$/.test(before)) return add(label, from + 1, from + value.length - 1);
+  if (/^[[{]/.test(value) && !looksMadeUp(value)) return true;
+
+  const isSetting =
+    tight &&
+    (name === name.toUpperCase() ||
+      /(?:[?&;-]|; )$/.test(before) ||
+      (beginsLine && rest === '' && text[from + value.length] !== ','));
+  if (
+    isCode(value) &&
+    !(isSetting && !/[([<]/.test(value)) &&
+    !(WEAK_PASSWORDS.has(value) && value !== name.toLowerCase() && rest === '')
+  )
+    return true;
+  if (
+    role === 'password' &&
+    /^ \S/.test(rest) &&
+    /^[\p{L}\d]+$/u.test(value) &&
+    (beginsLine || /phrase|mnemonic|words/i.test(name))
+  ) {
+    const phrase = (value + rest).replace(/ +[#;].*|[.,].*/, '').trimEnd();
+    if (/^[\p{L}\d]+(?: [\p{L}\d!-]+){2,23}$/u.test(phrase) && !isProse(phrase) && !looksMadeUp(value))
+      return add(label, from, from + phrase.length);
+  }
+  const endsClause = /^(?:\s*$|\s+[#;(|]|["'`,;&)}\\]|\s+[\w.-]+[=:])/.test(
+    text.substr(from + value.length, 40).split('\n')[0],
+  );
+  const isSure =
+    isSetting ||
+    /\d/.test(value) ||
+    value.includes(' ') ||
+    (endsClause && !STOP_WORDS.has(value.toLowerCase()) && (role === 'password' || beginsLine));
+  if (!isSetting && role !== 'password' && isTechnical(value) && !isRandom(value)) return false;
+  const hit = labelledHit(text, from, from + value.length, isSure ? role : unsure(role));
+  if (hit) label.hits.push({ ...hit, value: decodePercent(hit.value) });
+  return hit !== undefined || isPlaceholder(value);
+}
+
+const BLOCK = /(?:[|>][+-]?)?[ \t]*\r?\n(?:\r?\n|```\w*\n)*/y;
+const BLOCK_LINE =
+  /([ \t]*(?:[-*] |\d{1,2}[.)] |[\w.-]{1,40}: +)?["'`]?)([^\s"'`]{1,4000})["'`,]{0,2}[ \t]*(?:\r?\n|$)/y;
+
+/** Values on the lines below: a YAML block, a list, or the answer to a prompt. */
+function takeLines(label: Label, at: number): boolean {
+  const { text } = label;
+  const opening = matchAt(BLOCK, text, at)?.[0];
+  if (!opening) return false;
+  const isGroup = nameOf(text.slice(label.start, label.end)).group;
+  let next = at + opening.length;
+  for (let count = 0; count < 30; count++) {
+    const line = matchAt(BLOCK_LINE, text, next);
+    if (!line) break;
+    const key = /([\w.-]+):/.exec(line[1])?.[1];
+    const isChild =
+      key === undefined
+        ? !/=[^=]|:$/.test(line[2])
+        : /^\s/.test(line[1]) &&
+          (nameOf(key).half === 'value' || (isGroup && !/name|user|id$|host|url|region|type|email|ref/i.test(key)));
+    const start = next + line[1].length;
+    const isBlock = /^[|>]/.test(opening) && count === 0;
+    const found = isChild && add(label, start, start + line[2].length, isBlock ? label.role : unsure(label.role));
+    if (!found && !(key && /^\s/.test(line[1]))) break;
+    next += line[0].length;
+  }
+  return true;
+}
+
+const ELEMENT = /(?: [^<>]{0,200})?>\s{0,80}(?:<value>|<!\[CDATA\[)?([^<]{1,4000}?)(?=(?:\]\]>)?\s{0,80}<\/)/y;
+const NEXT_ELEMENT =
+  /:?(?:<\/\w+>\s{0,80}){1,2}:?\s?(?:<(?:string|value|td|dd|code|span|b|strong)\b[^<>]{0,100}>\s{0,80}){1,2}([^<]{1,4000}?)(?=\s{0,80}<)/iy;
+const VALUE_SIBLING =
+  /\\?["']?(?:[^\n<>{}]{0,120}?|,?\s{1,80}|,?\r?\n[^\n{}-]{1,80}\n\s{0,80})(?<![\w-])["']?(?:(?:Parameter|string)?value|content|default|text)["']?(?: ?[:=] ?| {1,20}= | (?<=--value ))/iy;
+const NAME_SIBLING =
+  /(?:name|key|id|type|variable|label|field|selector|property)\\?["']? {0,20}[:= ] ?\\?["']?[#/\w]{0,40}$/i;
+const VALUE_BEFORE = /\bvalue=(["'])([^"'<>]{1,200})\1[^<>]{0,100}$/;
+const ARGUMENT =
+  /(?:["'\]]{1,3}\)?(?:, ?| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
+const CELL = /[*`]{0,2} {0,60}[|│\t] {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
+
+function takeEnd(label: Label, pattern: RegExp, role = label.role): boolean {
+  const match = matchAt(pattern, label.text, label.end);
+  const end = label.end + (match?.[0].length ?? 0);
+  return match !== null && add(label, end - match[1].length, end, role);
+}
+
+/** Markup, pairs, calls, table rows and flags. */
+function takeOtherSyntax(label: Label): boolean {
+  const { text, start, end, role } = label;
+  const before = charactersBefore(text, start, 60);
+  if (
+    /<(?:\w+:)?$|(?:name|key|id|class)=["']$/.test(before) &&
+    takeEnd(
+      { ...label, end: /["']/.test(text[end]) ? end + 1 : end },
+      ELEMENT,
+      /<$|:$|(?:name|key)=.$/.test(before) ? role : unsure(role),
+    )
+  )
+    return true;
+  if (/[<:]/.test(text[end]) && !/<th\b[^<>]*>$/.test(before) && takeEnd(label, NEXT_ELEMENT)) return true;
+  if (NAME_SIBLING.test(before)) {
+    const sibling = matchAt(VALUE_SIBLING, text, end)?.[0];
+    if (sibling) return takeValue(label, end + sibling.length, false);
+    const tag = charactersBefore(text, start, 320);
+    const earlier = VALUE_BEFORE.exec(tag);
+    const from = start - tag.length + (earlier?.index ?? 0) + 7;
+    if (earlier) return add(label, from, from + earlier[2].length);
+  }
+  const argument = matchAt(ARGUMENT, text, end)?.[0];
+  const quoted = argument && quotedAt(text, end + argument.length);
+  if (quoted) {
+    const isSetter = /\.|^ ?\(/.test(argument)
+      ? /^(?:set|with)|^password$/i.test(text.slice(start, end).replace(/.*\./, '')) || argument.includes('.')
+      : /(?:define|set\w*|put|add\w*|fill|type|header)\(\s*["'][^"']*$/i.test(before);
+    add(label, quoted.start, quoted.end, isSetter ? role : unsure(role));
+    return true;
+  }
+  if (findInColumn(text, start, end, role, label.hits)) return true;
+  if (takeEnd(label, CELL, unsure(role))) return true;
+  const space = matchAt(/[ \t]{1,60}(?![-\s])/y, text, end)?.[0];
+  if (!space) return false;
+  const isFlag = /(?:^|[\s"'])--?$/.test(before);
+  const isDirective =
+    /(?:ENV|ARG|setenv|setx|SetEnv|define|set(?: -\w+)?) $/.test(before) && /_|^[A-Z]+$/.test(text.slice(start, end));
+  const next = matchAt(BARE, text, end + space.length)?.[0] ?? '';
+  if (isFlag || isDirective)
+    return (
+      !STOP_WORDS.has(next.toLowerCase()) &&
+      !/^[A-Z_]+$/.test(next) &&
+      takeValue(label, end + space.length, isFlag && text[end + 1] !== ' ' && role === 'password')
+    );
+  const literal = quotedAt(text, end + space.length);
+  if (literal)
+    return add(
+      label,
+      literal.start,
+      literal.end,
+      role === 'password' && !/for|the|a /.test(before.slice(-4)) ? role : unsure(role),
+    );
+  return /^(?:requirepass|masterauth)$/.test(text.slice(start, end)) && takeValue(label, end + space.length, true);
+}
+
+const NEARBY = credential('secret', 'Looks like a credential and stands next to a word for one', RANK.context);
+const NEARBY_PASSWORD = { ...NEARBY, kind: 'password' };
+const CANDIDATE = /[^\s"'`“”‘’「」，。：；、（）\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]+/g;
+const TELLS = /(?:\b(?:is|was|to|be|now|it's|as|ist|lautet|est|es|é|use|using|try)|[:=—–是为為は는은-])[\s:"'`*“「]*$/i;
+const AHEAD = 100;
+
+function fits(role: Role, value: string, lead: string): boolean {
+  if (value.length < 3 || isPlaceholder(value)) return false;
+  const isTold = TELLS.test(lead) || lead.trim() === '';
+  if (role === 'pin') return isTold && /^\d{3,10}$|^\d{3}-\d{3}$/.test(value);
+  if (value.length < 6 || isTechnical(value) || /^[\w.-]+=|^[<{[/]|\]\(|:\/\//.test(value) || isCode(value))
+    return false;
+  const earlier = nameOf(/([A-Za-z][\w-]*)\W*(?:is |was )?$/.exec(lead.slice(-40))?.[1] ?? '').role;
+  if (
+    earlier === 'id' ||
+    earlier === 'opaque' ||
+    /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|version|host|branch)\W*$/i.test(lead)
+  )
+    return false;
+  if (isRandom(value))
+    return role === 'password' || role === 'secret'
+      ? isTold || !(UUID.test(value) || HEX.test(value)) || lead.length < 24
+      : isTold && !(role === 'maybe' && UUID.test(value));
+  if (role === 'password') {
+    if (isTold && /^\d{6,}$|^[a-z]+(?:-[a-z]+){3,}$/.test(value)) return true;
+    return looksMadeUp(value) && (isTold || (/[A-Z]/.test(value) && /[a-z]/.test(value) && /\d/.test(value)));
+  }
+  return (
+    role !== 'maybe' &&
+    isTold &&
+    value.length >= 10 &&
+    looksMadeUp(value) &&
+    !/^[a-z]+(?:[_.-][a-z]*\d*)+$|^[A-Z\d_]+$/.test(value)
+  );
+}
+
+/** Plain conversation: the first thing in the same sentence that looks like what the word names. */
+function takeNearby({ text, start, end, role, hits }: Label): void {
+  const rule = role === 'password' ? NEARBY_PASSWORD : NEARBY;
+  const ahead = text.slice(end, end + AHEAD + 400);
+  const reach = role === 'password' || role === 'secret' ? AHEAD : 48;
+  const stop = ahead.slice(0, reach).search(/[.;](?:\s(?!It|Use|Here|Try|New|The new)|$)|(?<![:?])\n|。|[{}]/);
+  for (
+    let match = matchAt(CANDIDATE, ahead, 0);
+    match && match.index < (stop < 0 ? reach : stop);
+    match = CANDIDATE.exec(ahead)
+  ) {
+    if (match[0].includes(MASK)) return;
+    if (match.index === 0 && /^[!-~]/.test(ahead) && /\w/.test(text[end - 1])) continue;
+    const opening = /^[(*:]*/.exec(match[0])?.[0].length ?? 0;
+    const value = trimmed(match[0].slice(opening).replace(/\*\*[.,]?$|\\[nrt"].*|\?$/, ''));
+    const at = match.index + opening;
+    const lead = ahead.slice(0, at);
+    const isQuotedWord =
+      role === 'password' &&
+      /\b(?:is|to|was):? ["'`“]$/.test(lead) &&
+      /["'`”]/.test(ahead[at + value.length]) &&
+      !KEYWORDS.has(value) &&
+      !isPlaceholder(value);
+    if (!isQuotedWord && !fits(role, value, lead)) continue;
+    const length =
+      match.index + match[0].length === ahead.length ? (matchAt(BARE, text, end + at)?.[0].length ?? 0) : value.length;
+    hits.push(hitAt(text, end + at, end + at + length, rule));
+    return;
+  }
+  const behind = charactersBefore(text, start, 160);
+  if (!/ (?:as|is|for) (?:the|my|your|our|a|an|its) (?:[\w-]+ ){0,3}$| as $|\((?:the |my )?$/.test(behind.slice(-60)))
+    return;
+  const told =
+    /(?<!\S)["'`]?([^\s"'`]{4,120})["'`]? (?:(?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]+ ){0,3})?|\((?:the |my )?)$/.exec(
+      behind,
+    );
+  if (!told || !fits(role, told[1], '')) return;
+  const from = start - behind.length + told.index + told[0].indexOf(told[1]);
+  hits.push(hitAt(text, from, from + told[1].length, rule));
+}
+
+const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
+const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|no)$/i;
+
+function readLabel(label: Label): void {
+  const { text, end, role } = label;
+  const join = matchAt(JOIN, text, end);
+  const at = end + (join?.[0].length ?? 0);
+  if (role === 'cookie') {
+    const line = matchAt(REST_OF_LINE, text, at)?.[0] ?? '';
+    const quote = /["']/.exec(text[label.start - 1] + line.slice(0, 2))?.[0];
+    const closing = quote ? line.indexOf(quote, 2) : -1;
+    if (join || /^ ["']?\S+=/.test(line)) findCookies(text, at, at + (closing < 0 ? line.length : closing), label.hits);
+    if (!join && takeOtherSyntax(label)) return;
+  }
+  if (join) {
+    const isDefault = join[2] === ':' && text[at] === '-' && text.startsWith('${', label.start - 2);
+    if (isDefault) return void takeEnd(label, /:-([^}\s]{1,200})/y);
+    if (text[at] === '/' && text[at + 1] === '/') return;
+    if (takeLines(label, at) || takeValue(label, at, join[2] === '=' && join[1] + join[3] === '')) return;
+    if (text[end] === ':' && takeEnd(label, NEXT_ELEMENT)) return;
+  } else if (takeOtherSyntax(label)) return;
+  if (role === 'phone' || role === 'ssn' || role === 'card') {
+    takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ().-]{0,2}\d){6,18})(?![\w-])/y);
+  } else if (role !== 'memory') takeNearby(label);
+}
+
+/** Reads the name around a cue and takes its value. Returns where the name ends. */
+export function findLabelled(text: string, cue: number, hits: Hit[]): number {
+  let start = cue + 1;
+  let end = cue + 1;
+  while (cue - start < 100 && inName(text.charCodeAt(start - 1))) start--;
+  while (end - cue < 100 && inName(text.charCodeAt(end))) end++;
+  const nameEnd = end;
+  if (end - start > 90) return nameEnd;
+  if (text[start - 1] === '\\' && /[nrt]/.test(text[start])) start++;
+  while (text[start] === '-' || text[start] === '.') start++;
+  while (text[end - 1] === '-' || text[end - 1] === '.') end--;
+  const name = text.slice(start, end);
+  let { role } = nameOf(name);
+  if (SECOND_WORD.test(name)) {
+    const first =
+      /(?:mot de|social security|[A-Za-z2][\w-]{1,20}) $/i.exec(charactersBefore(text, start, 22))?.[0] ?? '';
+    const joint = nameOf(first + name).role;
+    if (
+      joint !== 'none' &&
+      !(role === 'likely' && joint === 'secret' && !/^(?:api|access|auth|bearer|refresh|session|bot)/i.test(first)) &&
+      !(joint === 'likely' && role !== 'none')
+    )
+      role = joint;
+  } else if (/^(?:card|security|phone)$/i.test(name) && /^ (?:number|no)\b/i.test(text.substr(end, 8))) {
+    return findLabelled(text, end, hits);
+  }
+  if (isSensitive(role)) readLabel({ text, start, end, role, hits });
+  return nameEnd;
+}
+
+/** The same for names in other scripts, which no space sets apart. */
+export function findForeignLabels(text: string, names: RegExp, role: Role, hits: Hit[]): void {
+  eachMatch(names, text, ({ index, 0: name }) =>
+    readLabel({ text, start: index, end: index + name.length, role, hits }),
+  );
+}

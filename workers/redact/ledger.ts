@@ -1,0 +1,113 @@
+import type { Rules } from '../../src/model/redaction.ts';
+import { FILL, RANK, type Rule } from './hit.ts';
+import { HIT_WIDTH, type Scan } from './scanner.ts';
+import { echoes } from './values.ts';
+
+/** One distinct value. */
+export interface Entry {
+  readonly index: number;
+  readonly value: string;
+  /** The surest rule that found it in the files. */
+  found: Rule | undefined;
+  /** Set while a term or a pointer asks for it. */
+  asked: Rule | undefined;
+  /** It is the whole of an id field somewhere, which clears a doubt. */
+  isId: boolean;
+  /** '' until it has a place. */
+  marker: string;
+}
+
+export const TERM: Rule = { kind: 'term', category: 'custom', reason: 'One of your terms', rank: RANK.label };
+export const pointedBy = (pointer: string): Rule => ({
+  kind: 'field',
+  category: 'custom',
+  reason: `Selected by ${pointer}`,
+  rank: RANK.label,
+});
+
+/** These are found by their shape wherever they are, or mean nothing out of their place. */
+const NEVER_ECHOED = new Set(['email', 'ip', 'iban', 'user-name', 'embedded']);
+
+/** Every value found so far, and its marker. It only grows, so nothing is ever renumbered. */
+export class Ledger {
+  readonly entries: Entry[] = [];
+  /** Found values that go wherever else they occur. */
+  readonly echoing: string[] = [];
+  readonly byMarker = new Map<string, Entry>();
+  private readonly byValue = new Map<string, Entry>();
+  private readonly taken = new Set<string>();
+  private readonly lastNumbers = new Map<string, number>();
+  private readonly rules = new Map<string, Rule>();
+  private kept = new Set<string>();
+  private off = new Set<string>();
+
+  lookUp(value: string): Entry | undefined {
+    return this.byValue.get(value);
+  }
+
+  enter(value: string, rule?: Rule): Entry {
+    let entry = this.byValue.get(value);
+    if (!entry) {
+      entry = { index: this.entries.length, value, found: undefined, asked: undefined, isId: false, marker: '' };
+      this.entries.push(entry);
+      this.byValue.set(value, entry);
+    }
+    const earlier = entry.found;
+    // Chunks finish in any order, so a tie must not go to the first.
+    if (
+      rule &&
+      (!earlier || rule.rank > earlier.rank || (rule.rank === earlier.rank && rule.reason < earlier.reason))
+    ) {
+      if (!this.rules.has(rule.kind + rule.reason)) this.rules.set(rule.kind + rule.reason, rule);
+      entry.found = this.rules.get(rule.kind + rule.reason);
+      const echoedBefore = earlier && !NEVER_ECHOED.has(earlier.category);
+      if (!echoedBefore && !NEVER_ECHOED.has(rule.category) && echoes(value)) this.echoing.push(value);
+    }
+    return entry;
+  }
+
+  /** A scan's hits, now pointing at entries. `learn` is for the find pass, whose rules count. */
+  record({ hits, values, valueEnds, rules, markers }: Scan, learn: boolean): Uint32Array {
+    for (const marker of markers) this.taken.add(marker);
+    const entries = rules.map((rule, index) =>
+      this.enter(values.slice(valueEnds[index - 1] ?? 0, valueEnds[index]), learn ? rule : undefined),
+    );
+    for (let at = 0; at < hits.length; at += HIT_WIDTH) {
+      const entry = entries[hits[at + 2]];
+      hits[at + 2] = entry.index;
+      if (hits[at + 3] === FILL.id) entry.isId = true;
+    }
+    return hits;
+  }
+
+  choose({ kept, categoriesOff }: Rules): void {
+    this.kept = new Set(kept);
+    this.off = new Set(categoriesOff);
+  }
+
+  /** None when nothing asks for the value any more. */
+  ruleOf({ found, asked, isId }: Entry): Rule | undefined {
+    const standing = isId && found?.category === 'doubtful' ? undefined : found;
+    return asked && (!standing || this.off.has(standing.category)) ? asked : standing;
+  }
+
+  hides(rule: Rule, marker: string): boolean {
+    return !this.off.has(rule.category) && !this.kept.has(marker);
+  }
+
+  /** Gives the entry the next free number of its kind, unless it has one. */
+  mark(entry: Entry, { kind }: Rule): void {
+    if (entry.marker !== '') return;
+    let number = this.lastNumbers.get(kind) ?? 0;
+    do entry.marker = `${kind}-${++number}`;
+    while (this.taken.has(entry.marker));
+    this.lastNumbers.set(kind, number);
+    this.byMarker.set(entry.marker, entry);
+  }
+}
+
+export function fillText(rule: Rule, marker: string, fill: number): string {
+  if (fill === FILL.nothing) return '';
+  const quote = fill < FILL.quoted ? '' : `${'\\'.repeat(2 ** (fill - FILL.quoted) - 1)}"`;
+  return rule.placeholder ?? `${quote}[REDACTED:${marker}]${quote}`;
+}

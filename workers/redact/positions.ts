@@ -1,0 +1,230 @@
+import { credential, eachMatch, type Hit, hitAt, RANK, type Rule } from './hit.ts';
+import { decodePercent } from './layers.ts';
+import { nameOf } from './names.ts';
+import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp } from './values.ts';
+import { STOP_WORDS } from './words.ts';
+
+/** A place that holds a credential whatever it is called. The match ends with the value, which is its last group. */
+export interface Position {
+  /** The pattern is tried only on text that holds one of these. */
+  cues: string[];
+  pattern: RegExp;
+  rule: Rule;
+  accepts(value: string): boolean;
+}
+
+const IN_URL = credential('password', 'Password in a URL or connection string');
+const URL_TOKEN = credential('url-token', 'Token or signature in a URL', RANK.context);
+const IN_COMMAND = credential('password', 'Credential passed to a command');
+const IN_CODE = credential('password', 'Credential in a statement, call or protocol line');
+const IN_HEADER = credential('token', 'Follows an authorization scheme');
+const IN_LOGIN = credential('password', 'Follows a user name in a login', RANK.context);
+const HASH = credential('password-hash', 'Password hash', RANK.shape);
+
+const any = (value: string) => value[0] !== '-' && !STOP_WORDS.has(value);
+const madeUp = (value: string) => looksMadeUp(value) && !isTechnical(value);
+const long = (value: string) => isRandom(value) || (value.length >= 10 && madeUp(value));
+
+/** In a row, ARG is a shell word, STR a quoted string, and GAP the rest of the same command. */
+const PARTS: Record<string, string> = {
+  ARG: String.raw`("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"'\x60;|\\]{1,200})`,
+  STR: String.raw`("[^"\n]{1,200}"|'[^'\n]{1,200}')`,
+  GAP: String.raw`(?:[^\n|;]|\\\n){0,240}?`,
+  WORD: String.raw`(?:"[^"\n]{0,99}"|'[^'\n]{0,99}'|[^\s"',()]{1,99})`,
+};
+
+function row(cues: string, rule: Rule, accepts: Position['accepts'], pattern: RegExp): Position {
+  const source = pattern.source.replace(/ARG|STR|GAP|WORD/g, (part) => PARTS[part]);
+  return { cues: cues.split(','), rule, accepts, pattern: new RegExp(source, `g${pattern.flags}`) };
+}
+
+export const POSITIONS: Position[] = [
+  row(
+    '://',
+    IN_URL,
+    (value) => !/^\d+[/?]/.test(value),
+    /:\/\/[^\s:/"'<>]{0,100}:([^\s"<>/]{1,200}|[^\s"<>@]{1,100})(?=@[\w[%${<.-])/,
+  ),
+  row('://', URL_TOKEN, long, /:\/\/([\w.~%-]{16,200})(?=:?@|:x-oauth-basic@)/),
+  row(
+    '://,sig,code',
+    URL_TOKEN,
+    long,
+    /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|se?ss)=([\w%.~+/=-]{10,2000})/i,
+  ),
+  row(
+    'hook,/trigger',
+    URL_TOKEN,
+    long,
+    /(?:hooks\.slack\.com\/\w+\/(?:[A-Z\d]{6,14}\/){1,2}(?:\d+\/)?|discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+\/|hooks\.zapier\.com\/hooks\/catch\/|\/IncomingWebhook\/|\/with\/key\/)([\w/-]{8,300})/,
+  ),
+  row(
+    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub',
+    URL_TOKEN,
+    isRandom,
+    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:(?:web|incoming-?)?hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2})([\w-]{16,200})/i,
+  ),
+  row(
+    'infura,alchemy,quiknode',
+    URL_TOKEN,
+    isRandom,
+    /(?:infura\.io\/(?:ws\/)?v3|alchemy(?:api)?\.\w+\/v2|quiknode\.pro)\/([\w-]{16,64})/,
+  ),
+  row('tcp,unix', IN_URL, any, /(?<![\w:/.-])[\w.-]{1,40}:([^\s"']{1,100})(?=@(?:tcp|unix)\()/),
+  row(
+    'jdbc,sqlplus,expdp,impdp,rman',
+    IN_URL,
+    any,
+    /(?:jdbc:oracle:\w+:|\b(?:sqlplus|expdp|impdp|rman target) (?:-\w+ )?)\w{1,40}\/("[^"\n]{1,99}"|[^\s"']{1,100}(?=@)|[^\s"'@]{1,100})/,
+  ),
+
+  row(
+    'bearer',
+    IN_HEADER,
+    (value) => value.length >= 8 && looksMadeUp(value),
+    /\bbearer[ +:]{1,3}([\w.~+/|:$!=-]{8,8000})(?<![.:])/i,
+  ),
+  row('basic', IN_HEADER, (value) => isRandom(value) || value.endsWith('='), /\bBasic ([A-Za-z\d+/]{8,2000}={0,2})/),
+  row('signature,response', IN_HEADER, isRandom, /(?:, ?Signature|oauth_signature|, ?response)="?([\w+/%=-]{16,800})/),
+
+  row('mysql,maria', IN_COMMAND, any, /\b(?:mysql|mariadb)\w*\bGAP -pARG/),
+  row(
+    'sshpass,login,mongo,create-for,unlock-keychain',
+    IN_COMMAND,
+    any,
+    /\b(?:sshpass|(?:docker|podman|az|oc|cf|registry|skopeo|buildah|nerdctl|crane|oras) login|mongo(?:sh|dump|restore|export|import)?(?= -| \w+[:/.])|unlock-keychain)\b(?:(?! ssh | scp )[^\n|;]){0,240}? -p ?ARG/,
+  ),
+  row(
+    'sqlcmd,bcp ,ipmitool,mosquitto,isql,unzip,zip -',
+    IN_COMMAND,
+    any,
+    /\b(?:sqlcmd|bcp|ipmitool|mosquitto_\w+|isql|unzip|zip)\bGAP -P ?ARG/,
+  ),
+  row('redis-cli,valkey', IN_COMMAND, any, /\b(?:redis|valkey)-cli\bGAP (?:-a|auth|AUTH) ARG/),
+  row('ldap,-password', IN_COMMAND, any, /\b(?:ldap[a-z]+|add-(?:generic|internet)-password)\bGAP -w ?ARG/),
+  row('snmp', IN_COMMAND, any, /\bsnmp(?:[a-z]+\bGAP -[cAX]|-server community) ARG/),
+  row('snmp', IN_COMMAND, any, /\bsnmp[a-z]+\bGAP -X ARG/),
+  row('openssl', IN_COMMAND, any, /\bopenssl\bGAP (?:-[kK] |-hmac |passwd (?:-\w+ ){0,3}|-pass\w* pass:)ARG/),
+  row(
+    'htpasswd,_passwd',
+    IN_COMMAND,
+    any,
+    /\b(?:htpasswd|mosquitto_passwd) (?:-\w+ ){0,3}?-\w*b\w* (?:-\w+ ){0,3}(?:\S{1,99} ){1,2}ARG/,
+  ),
+  row(
+    'rabbitmqctl,net user,wpa',
+    IN_COMMAND,
+    any,
+    /\b(?:rabbitmqctl (?:add_user|change_password)|net user|wpa_passphrase) WORD (?!\/)ARG/,
+  ),
+  row('net use', IN_COMMAND, any, /\bnet use\bGAP\/user:\S{1,99} (?!\/)ARG/i),
+  row('smbclient,rpcclient', IN_COMMAND, any, /\b(?:smb|rpc)client\bGAP(?:-U|--user)[ =]?["']?[^\s%]{1,60}%ARG/),
+  row('lftp', IN_COMMAND, any, /\blftp\bGAP-u [^\s,]{1,60},ARG/),
+  row(
+    'curl,http ,https ,-user,-auth, -u ',
+    IN_COMMAND,
+    (value) => !/^\d{1,5}$|^\/\/|^\$/.test(value),
+    /(?:\b(?:curl|https?)\bGAP -[uUa]|--(?:proxy-)?(?:user|auth|creds)|\n\s{0,9}-u)[ =]?["']?[^\s:"']{0,100}:([^\s"']{1,200})/,
+  ),
+  row(
+    'curl',
+    IN_COMMAND,
+    long,
+    /\bcurl\bGAP (?:-u|--user) ?["']?([^\s:"']{12,200})(?=:(?:[xX]|api_token)?(?:[\s"']|$))/,
+  ),
+  row(
+    'chpasswd',
+    IN_COMMAND,
+    any,
+    /\becho (?:-\w )?["']?[\w.-]{1,40}:([^\s"']{1,200})(?=["']? ?\| ?(?:sudo )?chpasswd)/,
+  ),
+  row(
+    'sudo -s,stdin,with-token,secret,kinit,passwd',
+    IN_COMMAND,
+    any,
+    /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|\bpasswd))/,
+  ),
+  row('securestring', IN_COMMAND, any, /ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}ARG/i),
+  row('secret', IN_COMMAND, madeUp, /\bsecrets? (?:set|put|create)\bGAP (?:--body|-b|--value|--data)[ =]ARG/),
+  row('securestring', IN_COMMAND, any, /--value[ =]ARG(?=GAPSecureString)|SecureStringGAP--value[ =]ARG/),
+  row(
+    ' -p',
+    IN_COMMAND,
+    (value) => madeUp(value) && !/^[\d:./]+(?:tcp|udp)?$|^[a-z\d_/.-]+$/.test(value),
+    /(?: (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?|\b(?:7za?|rar|unrar) GAP -p)ARG/,
+  ),
+  row('login', IN_COMMAND, isRandom, /\blogin (?:--?[\w-]+ ){0,2}([\w.-]{16,300})/),
+
+  row('identified', IN_CODE, any, /\bidentified (?:with \w+ )?(?:by|as) (?:password )?ARG/i),
+  row('auth', IN_CODE, (value) => madeUp(value) || isRandom(value), /\bAUTH"? (?:PLAIN |LOGIN |"?[a-z]{1,30}"? )?ARG/),
+  row('pass ', IN_CODE, any, /\bUSER \S{1,60}\r?\n(?:.{0,100}\n){0,2}?.{0,30}?\bPASS ARG/),
+  row(' login ', IN_CODE, madeUp, /\w LOGIN WORD ARG/),
+  row(
+    'auth,login,credential,signin',
+    IN_CODE,
+    any,
+    /(?:auth ?[=:] ?[([]|(?:Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
+  ),
+  row('connect', IN_CODE, madeUp, /(?:[cC]onnect(?:ion)?|mysqli|PDO)\(\s{0,20}WORD,\s{0,20}WORD,\s{0,20}STR/),
+  row(
+    'jwt,hmac,fernet,hashpw,bcrypt',
+    IN_CODE,
+    madeUp,
+    /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|WORD), ?|createHmac\(WORD, ?|hmac\.new\(|Fernet\(|hashpw\(|bcrypt\.\w+\()b?STR/,
+  ),
+  row('machine ', IN_CODE, any, /\bmachine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password ARG/),
+  row(
+    'pgpass,postgres,:/-',
+    IN_CODE,
+    any,
+    /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/,
+  ),
+
+  row(
+    'login,log in,logon,sign in,cred,account,user,admin,root',
+    IN_LOGIN,
+    madeUp,
+    /\b(?:log ?[io]n|logged in|sign in|cred(?:ential)?s?|account|user(?:name)? ?\/ ?pass\w*)\b[^\n]{0,50}?[ `'"(][\w.@+-]{2,60}[`'"]?(?: \/ |:|\/(?=\S*[!#$%*A-Z])| and | with )[`'"]?([^\s`'"/]{6,60})(?<![.,)])(?=[.,)]?(?:[\s`'"]|$))/i,
+  ),
+];
+
+const PASSWORD_HASH =
+  /\$(?:2[abxy]\$\d\d|argon2(?:id?|d)|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$[\w./+=,$-]{20,200}|\bpbkdf2_sha\d+\$[\w./+=$]{20,200}|SCRAM-SHA-256\$[\w+/=:$]{40,200}/g;
+const PASSWORD_FILE = POSITIONS.find((position) => position.cues[0] === 'pgpass');
+
+export function findAt(position: Position, text: string, hits: Hit[]): void {
+  eachMatch(position.pattern, text, (match) => {
+    const found = match.findLast((group) => group !== undefined) ?? '';
+    const quotes = /^(["']).*\1$/.test(found) ? 1 : 0;
+    const value = quotes ? found.slice(1, -1) : found;
+    const end = match.index + match[0].length - quotes;
+    if (isPlaceholder(value) || !position.accepts(value)) return;
+    const inUrl = position.rule === IN_URL || position.rule === URL_TOKEN;
+    hits.push(hitAt(text, end - value.length, end, position.rule, inUrl ? decodePercent(value) : value));
+  });
+}
+
+/** Lines of password files, which no word announces. */
+export function findPasswordFiles(text: string, hasColon: boolean, hits: Hit[]): void {
+  if (hasColon && PASSWORD_FILE && /:(?:\d{4,5}|\*):/.test(text)) findAt(PASSWORD_FILE, text, hits);
+  if (!text.includes('$')) return;
+  eachMatch(PASSWORD_HASH, text, ({ index, 0: found }) => hits.push(hitAt(text, index, index + found.length, HASH)));
+}
+
+const COOKIE_PAIR = /([^\s=;,"']{1,80})="?([^\s;,"'\\]{1,4096})/g;
+const COOKIE_SETTING =
+  /^(?:path|domain|expires|max-age|samesite|priority|theme|lang|language|locale|tz|timezone|currency)$/i;
+
+export function isCookieSecret(name: string, value: string): boolean {
+  if (COOKIE_SETTING.test(name) || isPlaceholder(value)) return false;
+  const isNamed = /sess|sid|auth|token|jwt|login|remember|csrf|xsrf/i.test(name) || nameOf(name).role === 'password';
+  return isNamed ? value.length >= 4 : value.length >= 12 && looksMadeUp(value);
+}
+
+/** The values of a cookie header that lies from `start` to `end`. Names and settings stay. */
+export function findCookies(text: string, start: number, end: number, hits: Hit[]): void {
+  eachMatch(COOKIE_PAIR, text.slice(start, end), ({ index, 0: pair, 1: name, 2: value }) => {
+    const to = start + index + pair.length;
+    if (isCookieSecret(name, value)) hits.push(hitAt(text, to - value.length, to, COOKIE, decodePercent(value)));
+  });
+}

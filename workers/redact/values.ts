@@ -1,0 +1,127 @@
+import { credential, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
+import { isSensitive, nameOf, type Role, splitWords } from './names.ts';
+import { PERSONAL } from './personal.ts';
+import { isCommon, KEYWORDS, STOP_WORDS, WEAK_PASSWORDS, wordShare } from './words.ts';
+
+export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+export const HEX = /^(?:0x)?[\da-f]+$/i;
+/** Ids that providers make. They are random, and open nothing. */
+export const PROVIDER_ID =
+  /^(?:call|msg|toolu|srvtoolu|mcptoolu|tooluse|tool|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|vs|vsfb|fc|fco|rs|ws|ig|ctc|mcp|mcpl|mcpr|item|evt|event|conv|sess|ses|span|trace|group|batch|msgbatch|ftjob|org|proj|user|usr|acct|cus|ch|pi|pm|sub|si|in|price|prod|txn|re|tr|po|cs|seti|ord|order|inv|job|task|doc|dpl|prj|team|cntr|container|aitxt|aiobj|id|fp|pk|adk|lc|prt|wf|rec|node|sha\d+|md5|toolcall)[_-]/i;
+
+const REFERENCE = [
+  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|%(?:\(\w+\))?[sdvq]|[#%]\{.*\}|\{\{.*|\{[\w.[\]'"() ]*\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
+  /^(?:process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
+];
+const STAND_IN =
+  /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|^[\w-]{0,14}(?:x{6,}|\*{3,}|•{3,}|\.{3}|…)[x*•.-]*\w{0,4}$|^x{3,}$|redacted|^\W+$/i;
+const PATH = /^(?:~|\.{1,2}|[A-Z]:)?(?:[/\\][\w.@ -]+){2,}[/\\]?$|^[~.]{1,2}\/[\w.-]+$/;
+
+/** A reference, a mask or a word such as `null`. */
+export function isPlaceholder(value: string): boolean {
+  if (value.startsWith(MASK) || value.trim() === '') return true;
+  if (value.length > 300) return false;
+  if (KEYWORDS.has(value.toLowerCase()) || REFERENCE.some((pattern) => pattern.test(value))) return true;
+  if (STAND_IN.test(value)) return value.length < 8 || /[\w*•]/.test(value) || new Set(value).size < 4;
+  if (/^[A-Z]+(?:_[A-Z]+\d?)+$/.test(value)) return isSensitive(nameOf(value).role);
+  return /^(?:[\w-]{0,12}[-_])?(.)\1{11,}$/.test(value) || (PATH.test(value) && wordShare(value) > 0.55);
+}
+
+export function isProse(value: string): boolean {
+  if (!value.includes(' ')) return false;
+  const words = value
+    .slice(0, 300)
+    .toLowerCase()
+    .split(/[\s,.:;!?()]+/);
+  const stops = words.filter((word) => STOP_WORDS.has(word) || KEYWORDS.has(word)).length;
+  return stops > 0 && (stops * 4 >= words.length || /pass|key|token|secret/i.test(value));
+}
+
+export function isRandom(value: string): boolean {
+  if (value.length < 16 || /\s/.test(value)) return false;
+  if (UUID.test(value)) return true;
+  if (HEX.test(value)) return /[a-f]/i.test(value);
+  if (!/[A-Za-z].*[A-Za-z]/.test(value) || /^\d{4}-\d\d-\d\d|:\/\//.test(value)) return false;
+  const longest = value.split(/[-_.:/]/).reduce((best, part) => (part.length > best.length ? part : best));
+  return longest.length >= 10 ? wordShare(longest) < 0.55 && /\D/.test(longest) : wordShare(value) < 0.25;
+}
+
+/** Not a word or an identifier: letters with digits or signs, or letters at random. */
+export function looksMadeUp(value: string): boolean {
+  if (value.length < 6 || /\s/.test(value) || !/\p{L}/u.test(value)) return false;
+  return /\d|[!@#$%^&*+=?~]/.test(value) || (value.length >= 8 && /^[\w./-]+$/.test(value) && wordShare(value) < 0.45);
+}
+
+const TECHNICAL =
+  /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d[\w.-]{0,22}|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
+
+/** A version, date, algorithm, address, file or id: things that stand near a credential's name. */
+export function isTechnical(value: string): boolean {
+  return value.length < 200 && (PROVIDER_ID.test(value) || (TECHNICAL.test(value) && !/^\w{16,}$/.test(value)));
+}
+
+export const PASSWORD = credential('password', 'Value of a name that means a password');
+const SECRET = credential('secret', 'Value of a name that means a key, token or secret');
+const PIN = credential('code', 'Value of a name that means a PIN or one-time code');
+export const COOKIE = credential('cookie', 'Value of a cookie');
+const DOUBT: Rule = {
+  kind: 'possible-secret',
+  category: 'doubtful',
+  reason: 'Random-looking value of a name that may mean a credential',
+  rank: RANK.doubt,
+};
+
+/** The rule by which a value goes, given the role of the name that it surely belongs to. */
+export function ruleFor(role: Role, value: string): Rule | undefined {
+  if (isPlaceholder(value)) return undefined;
+  switch (role) {
+    case 'password':
+      return isProse(value) && /pass|contrase|senha|charac/i.test(value) ? undefined : PASSWORD;
+    case 'secret':
+      return isProse(value) || /^https?:\/\/|^\d{1,3}$/.test(value) ? undefined : SECRET;
+    case 'likely':
+      if (WEAK_PASSWORDS.has(value) || isRandom(value) || /^\d{8,}$/.test(value)) return SECRET;
+      return looksMadeUp(value) && !isTechnical(value) ? SECRET : undefined;
+    case 'maybe':
+      return isRandom(value) && !UUID.test(value) && !isTechnical(value) && !/\.\w{2,5}$|\/.*[-_]|:/.test(value)
+        ? DOUBT
+        : undefined;
+    case 'pin':
+      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value)
+        ? PIN
+        : undefined;
+    case 'cookie':
+      return !/=./.test(value) && value.length >= 12 && looksMadeUp(value) && !isTechnical(value) ? COOKIE : undefined;
+    case 'phone':
+      return /^\+?(?:[ ().-]{0,2}\d){7,15}$/.test(value) ? PERSONAL.phone : undefined;
+    case 'ssn':
+      return /^\d{3}[ -]?\d\d[ -]?\d{4}$/.test(value) ? PERSONAL.ssn : undefined;
+    case 'card':
+      return /^(?:\d[ -]?){13,19}$/.test(value) ? PERSONAL.card : undefined;
+    default:
+      return undefined;
+  }
+}
+
+export const SCHEME =
+  /^(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey|[\w-]+-(?:key|token)) +(?=\S+$)/i;
+const HAS_PARAMETERS = /^[\w-]+ +[\w-]+=[^=]/;
+
+/** The hit for a value that surely belongs to a name of this role. A scheme such as `Bearer` stays. */
+export function labelledHit(text: string, start: number, end: number, role: Role): Hit | undefined {
+  const whole = text.slice(start, end);
+  if (role !== 'password' && (HAS_PARAMETERS.test(whole) || whole.startsWith('-----BEGIN'))) return undefined;
+  const scheme = role === 'password' ? '' : (SCHEME.exec(whole)?.[0] ?? '');
+  const value = whole.slice(scheme.length);
+  const rule = ruleFor(role, value);
+  return rule && hitAt(text, start + scheme.length, end, rule, value);
+}
+
+/** Whether a value is distinctive enough to be hidden wherever it occurs. */
+export function echoes(value: string): boolean {
+  if (value.length < 6 || WEAK_PASSWORDS.has(value.toLowerCase())) return false;
+  if (/^\d+$/.test(value)) return !/000$|^(\d)\1+$/.test(value);
+  if (!/^[A-Za-z_ .-]+$/.test(value)) return !/^\d{4}-\d\d-\d\d/.test(value);
+  if (splitWords(value).length > 1) return !isCommon(value);
+  return value.length >= 8 && !isCommon(value) && !/(?:tion|ment|ing|ed|ble|ly|ity)s?$/.test(value);
+}

@@ -1,0 +1,351 @@
+import { FILL, type Hit, moveHits } from './hit.ts';
+import { eachLayer, type Survey, survey } from './layers.ts';
+import { isSensitive, type Name, nameOf, type Role, roleInPhrase, UNNAMED } from './names.ts';
+import { type Piece, readJoined, StreamCollector } from './pieces.ts';
+import { isCookieSecret } from './positions.ts';
+import { escapedOffsets, readTape, Tape, TOKEN, unescapeJson } from './tape.ts';
+
+/** Where a text stands. */
+export interface Field {
+  role: Role;
+  isKey: boolean;
+  /** It lies in the agent's own data, where the format gives names no meaning. */
+  inPayload: boolean;
+}
+
+/** One pass over the text. Offsets in hits are into the text that the method was given. */
+export interface Reader {
+  /** Shorter text cannot hold anything, unless its name says so. */
+  shortest: number;
+  /** Every text, at every layer of encoding. */
+  text(surveyed: Survey, field: Field, hits: Hit[]): void;
+  /** A JSON string as a whole. */
+  value?(text: string, field: Field, hits: Hit[]): void;
+  number(digits: string, field: Field): Hit | undefined;
+}
+
+export const NO_FIELD: Field = { role: 'none', isKey: false, inPayload: false };
+const DEEPEST_LAYER = 12;
+const BEGINS_AS_JSON = /^\s{0,40}(?:[[{"]|data: ?\{)/;
+
+/** Reads a text and everything that is encoded in it. */
+export function readText(text: string, field: Field, reader: Reader, depth: number, hits: Hit[]): void {
+  if (text.length < reader.shortest) return;
+  if (depth < DEEPEST_LAYER && BEGINS_AS_JSON.test(text)) {
+    const isEvents = text[0] === 'd';
+    const walk = new Walk(text, reader, depth + 1, hits);
+    if (walk.read({ ...field, inPayload: true }, isEvents)) {
+      walk.readStreams();
+      return;
+    }
+  }
+  const surveyed = survey(text);
+  reader.text(surveyed, field, hits);
+  if (depth >= DEEPEST_LAYER) return;
+  eachLayer(surveyed, (layer) => {
+    const inner: Hit[] = [];
+    readText(layer.text, field, reader, depth + 2, inner);
+    for (const hit of inner) {
+      layer.place(hit);
+      if (hit.fill !== FILL.nothing) hit.fill = FILL.marker;
+      hits.push(hit);
+    }
+  });
+}
+
+interface Frame {
+  token: number;
+  /** The first token after it. */
+  end: number;
+  isArray: boolean;
+  /** What its elements, or its `value` members, take. */
+  role: Role;
+  name: Name;
+  key: string;
+  inPayload: boolean;
+  inDelta: boolean;
+  /** What the members that name things say of the member that holds the value. Worked out when first needed. */
+  siblings?: Siblings;
+  /** The roles of a table's columns, for the rows in it and for the cells of one row. */
+  columns?: Role[];
+  position: number;
+}
+
+interface Siblings {
+  role: Role;
+  /** The role comes from a form field's description, so it also holds for `text`. */
+  described: boolean;
+  name: string;
+  type: string;
+}
+
+const NOT_IN_GROUP =
+  /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience/i;
+const DELTA_TYPE = /delta|chunk|new_token|stream/i;
+const tapes: Tape[] = [];
+
+/** One stretch of JSON: gives each key, string and number to the reader, with what its surroundings say of it. */
+export class Walk {
+  readonly streams = new StreamCollector();
+  private readonly tape: Tape;
+  private readonly inner: Hit[] = [];
+
+  constructor(
+    private readonly text: string,
+    private readonly reader: Reader,
+    private readonly depth: number,
+    private readonly hits: Hit[],
+    /** Only gather the pieces of streams. */
+    private readonly onlyStreams = false,
+  ) {
+    tapes[depth] ??= new Tape();
+    this.tape = tapes[depth];
+  }
+
+  /** False when the text is not JSON and `tolerant` is off. */
+  read(outer: Field, tolerant: boolean): boolean {
+    const { tape, text } = this;
+    if (!readTape(text, tape, tolerant)) return false;
+    const stack: Frame[] = [];
+    const field = { ...outer };
+    let frame: Frame = {
+      token: -1,
+      end: tape.length,
+      isArray: true,
+      role: outer.role,
+      name: UNNAMED,
+      key: '',
+      inPayload: outer.inPayload,
+      inDelta: false,
+      position: 0,
+    };
+    let key = '';
+    let name = UNNAMED;
+
+    for (let token = 0; token < tape.length; token++) {
+      while (token >= frame.end) frame = stack.pop() ?? { ...frame, end: tape.length };
+      const type = tape.type[token];
+      const hasKey = token > 0 && tape.type[token - 1] === TOKEN.key;
+      if (!hasKey || type === TOKEN.key) {
+        key = type === TOKEN.key ? this.stringAt(token) : '';
+        name = type === TOKEN.key ? nameOf(key) : UNNAMED;
+      }
+      field.isKey = type === TOKEN.key;
+      field.inPayload = frame.inPayload || (name.payload && !field.isKey);
+      if (field.isKey) {
+        field.role = 'none';
+        if (!this.onlyStreams && !this.isKnownKey(key)) this.readKey(token, key, field);
+        continue;
+      }
+      field.role = hasKey ? this.memberRole(frame, key, name, token) : this.elementRole(frame, token);
+
+      if (type === TOKEN.string) {
+        if (frame.inDelta || name.delta || name.half === 'content' || key === 'token')
+          this.gather(frame, key, name, token, field);
+        else if (name.role === 'id') this.streams.noteId(key, frame.inDelta, tape.start[token], tape.end[token]);
+        if (!this.onlyStreams) this.readString(token, field);
+      } else if (type === TOKEN.number) {
+        if (key === 'index' || key.endsWith('_index')) this.streams.noteIndex(this.rawAt(token));
+        const hit = this.onlyStreams ? undefined : this.reader.number(this.rawAt(token), field);
+        if (hit) this.hits.push({ ...hit, start: tape.start[token], end: tape.end[token], fill: FILL.quoted });
+      } else if (type === TOKEN.text) {
+        if (this.onlyStreams) continue;
+        readText(this.rawAt(token), NO_FIELD, this.reader, this.depth + 1, this.inner);
+        this.keep(tape.start[token]);
+      } else if (type !== TOKEN.literal) {
+        const parent = frame;
+        stack.push(parent);
+        if (stack.length === 1) this.streams.beginRecord();
+        frame = {
+          token,
+          end: Math.min(tape.end[token], parent.end),
+          isArray: type === TOKEN.array,
+          role: field.role,
+          name: hasKey ? name : parent.name,
+          key: hasKey ? key : parent.key,
+          inPayload: field.inPayload,
+          inDelta: parent.inDelta || name.delta,
+          position: 0,
+        };
+        if (frame.isArray && !this.onlyStreams) this.enterArray(frame, parent, field);
+      }
+    }
+    return true;
+  }
+
+  readStreams(): void {
+    for (const pieces of this.streams.lanes(this.text)) this.readPieces(pieces, '', NO_FIELD);
+  }
+
+  private readPieces(pieces: Piece[], separator: string, field: Field): void {
+    readJoined(this.text, pieces, separator, this.hits, (joined, hits) =>
+      readText(joined, field, this.reader, this.depth + 1, hits),
+    );
+  }
+
+  private isKnownKey(key: string): boolean {
+    return key.length < this.reader.shortest || cleanKeys(this.reader).has(key);
+  }
+
+  private readKey(token: number, key: string, field: Field): void {
+    const count = this.hits.length;
+    this.readString(token, field);
+    const clean = cleanKeys(this.reader);
+    if (this.hits.length === count && key.length < 100 && clean.size < 5000) clean.add(JSON.parse(JSON.stringify(key)));
+  }
+
+  private rawAt(token: number): string {
+    return this.text.slice(this.tape.start[token], this.tape.end[token]);
+  }
+
+  private stringAt(token: number): string {
+    const raw = this.rawAt(token);
+    return raw.includes('\\') ? unescapeJson(raw) : raw;
+  }
+
+  private readString(token: number, field: Field): void {
+    const { tape, inner, reader } = this;
+    const isNamed = isSensitive(field.role);
+    if (tape.end[token] - tape.start[token] < reader.shortest && !isNamed) return;
+    const raw = this.rawAt(token);
+    const value = raw.includes('\\') ? unescapeJson(raw) : raw;
+    if (isNamed && !(/^\s*[[{]\s*["{[]/.test(value) && /[\]}]\s*$/.test(value.slice(-9))))
+      reader.value?.(value, field, inner);
+    readText(value, field, reader, this.depth, inner);
+    if (inner.length === 0) return;
+    if (value !== raw) moveHits(inner, escapedOffsets(raw));
+    for (const hit of inner) if (hit.fill >= FILL.quoted) hit.fill++;
+    this.keep(tape.start[token]);
+  }
+
+  private keep(offset: number): void {
+    for (const hit of this.inner) {
+      hit.start += offset;
+      hit.end += offset;
+      this.hits.push(hit);
+    }
+    this.inner.length = 0;
+  }
+
+  private siblingsOf(frame: Frame): Siblings {
+    if (frame.siblings) return frame.siblings;
+    const { tape } = this;
+    const siblings: Siblings = { role: 'none', described: false, name: '', type: '' };
+    for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
+      if (tape.type[token] !== TOKEN.key) continue;
+      const key = this.rawAt(token);
+      if (key === 'logprob') siblings.type = key;
+      if (tape.type[token + 1] !== TOKEN.string || tape.end[token + 1] - tape.start[token + 1] > 200) continue;
+      const { half, role: keyRole } = nameOf(key);
+      if (keyRole === 'enum' && /type$|^event$/i.test(key)) siblings.type = this.rawAt(token + 1);
+      if ((half !== 'name' && half !== 'description') || keyRole === 'id') continue;
+      const said = this.rawAt(token + 1);
+      const role = half === 'name' && key !== 'field' ? nameOf(said).role : roleInPhrase(said);
+      if (keyRole !== 'enum') siblings.name = said;
+      if (role === 'none' || isSensitive(siblings.role) || (keyRole === 'enum' && !isSensitive(role))) continue;
+      siblings.role = role;
+      siblings.described = half === 'description' || key === 'field';
+    }
+    frame.siblings = siblings;
+    return siblings;
+  }
+
+  private memberRole(frame: Frame, key: string, name: Name, token: number): Role {
+    if (name.half === 'value' || name.half === 'content') {
+      const { role, described, name: said, type } = this.siblingsOf(frame);
+      if (name.half === 'value') {
+        if (frame.role === 'cookie') return isCookieSecret(said, this.rawAt(token)) ? 'secret' : 'none';
+        if (type === 'SecureString') return 'secret';
+        if (role !== 'none') return role;
+        if (name.role === 'none') return frame.name.group && frame.role === 'none' ? 'likely' : frame.role;
+      } else if (key === 'data' && /redacted_thinking|encrypted/.test(type)) return 'opaque';
+      else if (frame.role === 'memory' || (key === 'content' && /[_:]memory$/.test(type))) return 'memory';
+      else if (described) return role;
+      else if (key === 'data' && this.isKubernetesSecret(frame)) return 'secret';
+      else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
+    }
+    if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
+    if (name.role !== 'none') return name.role;
+    if (frame.role === 'memory') return /error|name|path|source/i.test(key) ? 'none' : 'memory';
+    if (frame.role === 'cookie')
+      return name.half === null && isCookieSecret(key, this.rawAt(token)) ? 'likely' : 'none';
+    if (frame.key === 'data' && frame.role === 'secret') return 'secret';
+    if (frame.name.group && !NOT_IN_GROUP.test(key)) return 'likely';
+    return /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.hasMember(frame, '"kty"') ? 'likely' : 'none';
+  }
+
+  private hasMember(frame: Frame, member: string): boolean {
+    const start = this.tape.start[Math.max(frame.token, 0)];
+    return this.text.slice(start, start + 4000).includes(member);
+  }
+
+  private isKubernetesSecret(frame: Frame): boolean {
+    return (
+      this.siblingsOf(frame).type === 'Opaque' ||
+      (this.hasMember(frame, '"apiVersion"') && this.hasMember(frame, '"Secret"'))
+    );
+  }
+
+  private elementRole(frame: Frame, token: number): Role {
+    const { tape } = this;
+    const position = frame.position++;
+    if (frame.token < 0) return frame.role;
+    if (frame.columns && !tape.holdsOthers(token)) return frame.columns[position] ?? 'none';
+    if (frame.key === 'auth' && frame.end - frame.token === 3) return position === 1 ? 'password' : 'maybe';
+    // A name followed by its value, as in a list of headers. A list of names has the same form, hence `likely`.
+    if (
+      position > 0 &&
+      frame.role === 'none' &&
+      tape.type[token - 1] === TOKEN.string &&
+      tape.end[token - 1] - tape.start[token - 1] < 50
+    ) {
+      const before = this.rawAt(token - 1);
+      const role = /^[\w .-]+$/.test(before) ? nameOf(before).role : 'none';
+      if (isSensitive(role) && role !== 'memory') return role === 'password' || role === 'secret' ? 'likely' : role;
+    }
+    return frame.role;
+  }
+
+  /** A list of strings may be a table's header, a command's words or a file's lines. */
+  private enterArray(frame: Frame, parent: Frame, field: Field): void {
+    const { tape } = this;
+    const first = frame.token + 1;
+    if (parent.columns && (parent.isArray || tape.type[first] === TOKEN.array)) frame.columns = parent.columns;
+    if (frame.end - first < 2 || frame.columns) return;
+    for (let token = first; token < frame.end; token++) if (tape.type[token] !== TOKEN.string) return;
+    const pieces: Piece[] = [];
+    for (let token = first; token < frame.end; token++) pieces.push({ start: tape.start[token], end: tape.end[token] });
+    const words = pieces.map((piece) => this.text.slice(piece.start, piece.end));
+    const isHeader = parent.isArray
+      ? parent.position === 1 && words.length > 2
+      : /^(?:columns|headers?|fields|cols)$/.test(frame.key);
+    if (isHeader && words.every((word) => /^[A-Za-z_][\w .-]{0,40}$/.test(word))) {
+      const columns = words.map((word) => nameOf(word).role);
+      if (columns.some(isSensitive)) parent.columns = columns;
+    } else if (words.some((word) => /^--?\w/.test(word))) {
+      this.readPieces(pieces, ' ', field);
+    } else if (/lines|source|stdout|output|content|text|logs?$|key/i.test(frame.key) || words[0].startsWith('-----')) {
+      this.readPieces(pieces, words[0].endsWith('\\n') ? '' : '\n', field);
+    }
+  }
+
+  private gather(frame: Frame, key: string, name: Name, token: number, field: Field): void {
+    if (name.role === 'id' || name.role === 'enum' || name.role === 'time' || name.half === 'name') return;
+    const isToken = key === 'token' && (frame.key === 'kwargs' || field.role === 'maybe');
+    if (frame.inDelta || name.delta || isToken || DELTA_TYPE.test(this.siblingsOf(frame).type)) {
+      this.streams.add(key || frame.key, this.tape.start[token], this.tape.end[token]);
+    }
+  }
+}
+
+const CLEAN_KEYS = new WeakMap<Reader, Set<string>>();
+
+/** Keys repeat in every record, so each is read once. */
+function cleanKeys(reader: Reader): Set<string> {
+  let keys = CLEAN_KEYS.get(reader);
+  if (!keys) {
+    keys = new Set();
+    CLEAN_KEYS.set(reader, keys);
+  }
+  return keys;
+}
