@@ -49,6 +49,7 @@ const STATUSES = new Map<string, StepStatus>([
   ['started', 'pending'],
 ]);
 
+const LOGGING_LAG_MS = 100;
 const MCP_HOUSEKEEPING = /^(?:initialize|ping|notifications\/.*|logging\/.*|.*\/list)$/;
 
 function statusOf(value: unknown): StepStatus {
@@ -84,6 +85,8 @@ function mcpRequest(mcp: Fields, fallbackName?: string): Partial<StepDraft> {
 function begin(sink: Sink): RecordHandler {
   /** Step ids of unanswered requests. Each side numbers its own, and 1 is not "1". */
   const requests = new Map<string, string>();
+  /** The proxy logs each direction on its own thread, so a quick response can be written just before its request. */
+  const earlyResponses = new Map<string, { id: string; endMs?: number }>();
   const activities = new Set<string>();
 
   const proxyMessage = (draft: StepDraft, span: Fields, mcp: Fields, place: RecordPlace) => {
@@ -93,6 +96,12 @@ function begin(sink: Sink): RecordHandler {
     if (mcp.method) {
       Object.assign(draft, mcpRequest(mcp));
       if (requestId === undefined) return draft;
+      const early = earlyResponses.get(keyOf(fromClient));
+      earlyResponses.delete(keyOf(fromClient));
+      if (early?.endMs && draft.startMs && draft.startMs - early.endMs <= LOGGING_LAG_MS) {
+        const startMs = Math.min(early.endMs, draft.startMs);
+        return { ...draft, id: early.id, status: undefined, startMs, endMs: undefined, inferredTime: true };
+      }
       requests.set(keyOf(fromClient), draft.id);
       return { ...draft, status: 'pending', endMs: undefined } satisfies StepDraft;
     }
@@ -101,7 +110,8 @@ function begin(sink: Sink): RecordHandler {
     requests.delete(key);
     const { runId, status, result, error, endMs } = draft;
     if (id) return { id, runId, status, result, error, endMs };
-    if (requestId !== undefined) sink.problem('An MCP response answers no request in the file.', place);
+    if (requestId !== undefined) sink.problem('An MCP response has no request before it.', place);
+    earlyResponses.set(key, { id: draft.id, endMs });
     return { ...draft, ...mcpRequest(mcp, text(span.name)) };
   };
 

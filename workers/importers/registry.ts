@@ -1,11 +1,14 @@
 import { agentviewImporter } from './agentview.ts';
 import { claudeCodeImporter } from './claude-code.ts';
 import { codexImporter } from './codex.ts';
+import { deerflowImporter } from './deerflow.ts';
 import { genericImporter } from './generic.ts';
 import type { Importer } from './importer.ts';
 import { langchainImporter } from './langchain.ts';
+import { langfuseImporter } from './langfuse.ts';
 import { openaiAgentsImporter } from './openai-agents.ts';
 import { openaiRunStepsImporter } from './openai-run-steps/importer.ts';
+import { otelImporter } from './otel/importer.ts';
 import { timelineImporter } from './timeline.ts';
 
 /** Detection takes the first that recognises a record, so the most specific come first. */
@@ -16,6 +19,9 @@ export const IMPORTERS: readonly Importer[] = [
   agentviewImporter,
   claudeCodeImporter,
   codexImporter,
+  deerflowImporter,
   langchainImporter,
+  langfuseImporter,
+  otelImporter,
   genericImporter,
 ];

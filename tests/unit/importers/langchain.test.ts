@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { at, readRun, START } from './read.ts';
+
+const run = (id: string, run_type: string, rest = {}) => ({
+  id,
+  name: id,
+  run_type,
+  start_time: at(0),
+  end_time: at(1),
+  ...rest,
+});
+const order = (...ids: string[]) => ids.map((id) => `20260101T000000000001Z${id}`).join('.');
+
+test.each([
+  ['nesting alone', [run('root', 'chain', { child_runs: [run('a', 'tool')] })]],
+  ['parent_run_id', [run('a', 'tool', { parent_run_id: 'root' }), run('root', 'chain', { parent_run_id: 'None' })]],
+  ['parent_run_ids', [{ items: [run('a', 'TOOL', { parent_run_ids: ['root'] }), run('root', 'CHAIN')] }]],
+  ['dotted_order', [{ runs: [run('a', 'tool', { dotted_order: order('root', 'a') }), run('root', 'chain')] }]],
+])('the tree follows from %s', async (_, records) => {
+  const opened = await readRun(...records);
+  expect(opened).toMatchObject({
+    name: 'root',
+    problems: [],
+    steps: [{ kind: 'agent' }, { kind: 'tool', parentId: 'root' }],
+  });
+});
+
+test('a patch without id or type ends its post, erases nothing and may come first', async () => {
+  const post = {
+    post: [run('m', 'llm', { end_time: null, inputs: { messages: [[{ role: 'user', content: 'Hi' }]] } })],
+  };
+  const outputs = { choices: [{ message: { content: 'Yes' } }], usage: { prompt_tokens: 5, completion_tokens: 1 } };
+  const patch = { patch: [{ dotted_order: order('m'), end_time: START + 9, inputs: null, outputs }] };
+  const whole = { kind: 'model', status: 'ok', endMs: START + 9, input: [{ content: 'Hi' }], usage: { input: 5 } };
+  expect((await readRun(post, patch)).steps).toMatchObject([whole]);
+  expect((await readRun(patch, post)).steps).toMatchObject([whole]);
+  expect((await readRun(post)).outcome).toBe('incomplete');
+});
+
+test("JavaScript's counter in the microseconds is no fault", async () => {
+  const { steps, problems } = await readRun(
+    run('a', 'tool', { start_time: '2026-01-01 00:00:00.000007', end_time: START }),
+  );
+  expect([steps[0].endMs, problems]).toEqual([steps[0].startMs, []]);
+});
+
+test.each([
+  ["GraphInterrupt((Interrupt(value='ok?'),))Traceback", 'paused'],
+  ['[\n  {}\n]\n\nGraphInterrupt: [\n  {}\n]\n    at interrupt', 'paused'],
+  ['\n\nParentCommand\n    at branch', 'ok'],
+  ["ValueError('GraphInterrupt is not allowed here')", 'error'],
+])('the error %j means %s', async (error, status) => {
+  expect((await readRun(run('a', 'tool', { error }))).steps[0].status).toBe(status);
+});
+
+test('a tool message can carry the failure', async () => {
+  const kwargs = { tool_call_id: 'c', status: 'error', content: 'No such table' };
+  const { steps } = await readRun(run('a', 'tool', { outputs: { output: { lc: 1, kwargs } } }));
+  expect(steps[0]).toMatchObject({ status: 'error', error: 'No such table', callId: 'c' });
+});
+
+test('tokens count once, on the inner model call, and 0 is not recorded', async () => {
+  const tokens = { prompt_tokens: 5, completion_tokens: 1, total_cost: '0.25' };
+  const inner = run('inner', 'llm', tokens);
+  const opened = await readRun(
+    run('root', 'chain', { ...tokens, child_runs: [run('outer', 'llm', { ...tokens, child_runs: [inner] })] }),
+  );
+  expect(opened.totals).toMatchObject({ modelCalls: 1, inputTokens: 5 });
+  expect(opened.step('inner')?.costUsd).toBe(0.25);
+  expect((await readRun(run('m', 'llm', { prompt_tokens: 0, completion_tokens: 0 }))).totals.inputTokens).toBeNull();
+});
+
+test("the framework's own runs are plumbing and the user's are not", async () => {
+  const child_runs = ['RunnableSequence', '__start__', 'plan_trip'].map((name) => run(name, 'chain'));
+  const { steps } = await readRun(run('RunnableMap', 'chain', { child_runs }));
+  expect(steps.map(({ flags = [] }) => flags.includes('plumbing'))).toEqual([false, true, true, false]);
+});
