@@ -7,7 +7,15 @@ import type { Importer, RecordHandler, Sink } from './importer.ts';
 
 const Call = v.union([
   v.object({ name: v.string(), start_time_ms: v.unknown() }),
-  v.object({ id: v.unknown(), name: v.string(), status: v.string(), input: v.unknown() }),
+  // Without its times, a call is told from other formats' steps only by having no other fields.
+  v.strictObject({
+    id: v.unknown(),
+    name: v.string(),
+    status: v.string(),
+    input: v.unknown(),
+    output: v.optional(v.unknown()),
+    error: v.optional(v.unknown()),
+  }),
 ]);
 
 const STATUSES = new Map<string, StepStatus>([
