@@ -41,6 +41,14 @@ export function time(value: unknown, unitsPerMs = 1): number | undefined {
   return utcTime(value) ?? zonedTime(value);
 }
 
+/** For a format of calendar times, where a count is seconds or milliseconds by its size, and 0 or -1 is unset. */
+export function epochTime(value: unknown): number | undefined {
+  const read = time(value);
+  if (read === undefined || read <= 0) return undefined;
+  const isDate = typeof value === 'string' && value[4] === '-';
+  return isDate || read >= 1e11 ? read : read * 1000;
+}
+
 /** NaN unless every character is a digit. */
 function digits(value: string, from: number, to: number): number {
   let read = 0;
@@ -50,6 +58,10 @@ function digits(value: string, from: number, to: number): number {
   }
   return read;
 }
+
+// Nearly all times of a trace fall on one day.
+let lastDate = 0;
+let lastDateMs = 0;
 
 /** The shapes that nearly every trace uses, read without a regular expression or a new string. */
 function utcTime(value: string): number | undefined {
@@ -65,7 +77,10 @@ function utcTime(value: string): number | undefined {
   const fraction = digits(value, 20, end);
   const isDate = year >= 100 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
   if (!(isDate && hour < 24 && minute < 60 && second < 60 && fraction >= 0)) return undefined;
-  const whole = Date.UTC(year, month - 1, day, hour, minute, second);
+  const date = (year * 100 + month) * 100 + day;
+  if (date !== lastDate) lastDateMs = Date.UTC(year, month - 1, day);
+  lastDate = date;
+  const whole = lastDateMs + ((hour * 60 + minute) * 60 + second) * 1000;
   return whole + (end === 23 ? fraction : (fraction * 1000) / 10 ** (end - 20));
 }
 
@@ -100,8 +115,11 @@ export function merged(records: readonly unknown[]): Fields {
 
 /** Those of an error's parts that were recorded, as one text. */
 export function errorText(...parts: unknown[]): string | undefined {
-  const given = parts.filter((part) => part != null && part !== '');
-  return text(given.map((part) => asText(part)).join(': '));
+  let joined: string | undefined;
+  for (const part of parts) {
+    if (part != null && part !== '') joined = joined ? `${joined}: ${asText(part)}` : asText(part);
+  }
+  return joined;
 }
 
 /** The text of a message's content, which is a string, a block or a list of blocks. */

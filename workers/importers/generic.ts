@@ -77,6 +77,9 @@ function begin(sink: Sink): RecordHandler {
     if (startMs === undefined || (endMs === undefined && status !== 'pending')) {
       sink.problem('A call has no readable start_time_ms or end_time_ms.', place);
     }
+    if (startMs !== undefined && startMs >= 1e9 && startMs < 1e10) {
+      sink.problem('A start_time_ms looks like epoch seconds. It was read as milliseconds; multiply by 1000.', place);
+    }
     const error = errorText(value.error);
     sink.step(
       {

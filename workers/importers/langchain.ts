@@ -4,6 +4,7 @@ import type { StepContent, StepKind, StepStatus } from '../../src/model/step.ts'
 import type { Wrapper } from '../read/record.ts';
 import {
   contentText,
+  epochTime,
   errorText,
   type Fields,
   fields,
@@ -14,7 +15,6 @@ import {
   number,
   recorded,
   text,
-  time,
   word,
 } from './fields.ts';
 import type { Importer, RecordHandler, Sink, StepDraft, Usage } from './importer.ts';
@@ -142,7 +142,9 @@ function describeStructure(draft: StepDraft, run: Fields, type: string): void {
     tags.includes('langsmith:hidden') ||
     // The parts of a graph node, such as its prompt and its edge conditions.
     (node !== undefined && name !== node && tags.some((tag) => word(tag).startsWith('seq:step:')));
-  if (name === 'LangGraph' || name === 'AgentExecutor') {
+  // A subgraph takes the name of the node that runs it, but not the node's step tag.
+  const isSubgraph = name === node && !draft.plumbing && Array.isArray(run.tags) && tags.length === 0;
+  if (isSubgraph || name === 'LangGraph' || name === 'AgentExecutor') {
     draft.kind = 'agent';
     draft.plumbing = false;
     if (node !== undefined) draft.phase = 'subagent';
@@ -180,8 +182,8 @@ function begin(sink: Sink): RecordHandler {
     const parentId = identifier(given(run.parent_run_id) ?? ancestors.at(-1)) ?? lineage(run).at(-2);
     const post = posted.get(id);
     const kind = type ? (KINDS.get(type) ?? (type === 'chain' ? undefined : 'other')) : post?.kind;
-    const startMs = time(run.start_time) ?? post?.startMs;
-    const endMs = time(run.end_time);
+    const startMs = epochTime(run.start_time) ?? post?.startMs;
+    const endMs = epochTime(run.end_time);
     const error = errorText(given(run.error));
     const status = statusOf(run, error, given(run.end_time) !== undefined);
     const draft: StepDraft = {

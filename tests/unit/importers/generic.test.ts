@@ -51,3 +51,8 @@ test("Tool Call Trace's normalised output opens, one run a log", async () => {
 test('equal ids in two files are different calls', async () => {
   expect((await read([[call('a')]], [[call('a')]])).runs).toHaveLength(2);
 });
+
+test('times that look like epoch seconds are doubted', async () => {
+  const { problems } = await readRun([call('a', { start_time_ms: 1_750_000_000, end_time_ms: 1_750_000_002 })]);
+  expect(problems).toEqual([expect.stringContaining('epoch seconds')]);
+});

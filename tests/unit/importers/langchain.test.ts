@@ -75,3 +75,15 @@ test("the framework's own runs are plumbing and the user's are not", async () =>
   const { steps } = await readRun(run('RunnableMap', 'chain', { child_runs }));
   expect(steps.map(({ flags = [] }) => flags.includes('plumbing'))).toEqual([false, true, true, false]);
 });
+
+test('epoch seconds are not taken for milliseconds', async () => {
+  const { steps } = await readRun(run('a', 'tool', { start_time: START / 1000, end_time: START / 1000 + 1.5 }));
+  expect(steps[0]).toMatchObject({ startMs: START, endMs: START + 1500 });
+});
+
+test('a subgraph is a sub-agent, and the node that runs it is not', async () => {
+  const inNode = (tags: string[]) => ({ name: 'scout', tags, extra: { metadata: { langgraph_node: 'scout' } } });
+  const node = run('node', 'chain', { ...inNode(['graph:step:1']), child_runs: [run('graph', 'chain', inNode([]))] });
+  const { steps } = await readRun(run('root', 'chain', { child_runs: [node] }));
+  expect(steps.slice(1)).toMatchObject([{ kind: 'other' }, { kind: 'agent', phase: 'subagent' }]);
+});

@@ -57,7 +57,7 @@ interface ThreadState {
 
 /** Times are whole seconds, so ties are common: the step that ended first began first, and then the file decides. */
 function orderOf({ run, position, startMs = 0, endMs }: StepState): number {
-  const seconds = endMs === undefined ? 1000 : Math.min(999, Math.round((endMs - startMs) / 1000));
+  const seconds = endMs === undefined ? 1000 : Math.min(999, Math.round(Math.max(0, endMs - startMs) / 1000));
   return seconds * 1e4 + (run.oldestFirst ? position : -position);
 }
 

@@ -1,5 +1,5 @@
 // Readers for the API's objects.
-import { errorText, type Fields, fields, items, number, recorded, time, word } from '../fields.ts';
+import { epochTime, errorText, type Fields, fields, items, recorded, word } from '../fields.ts';
 
 const EXPIRED = 'expired: timed out before the work was finished or a tool output was submitted';
 
@@ -13,19 +13,12 @@ export function requiredCalls(run: Fields): Fields[] {
   return callsOf(fields(action.submit_tool_outputs ?? action.submitToolOutputs));
 }
 
-/** Seconds, or milliseconds and -1 for "unset" on one compatible service. */
-function moment(value: unknown): number | undefined {
-  const count = number(value);
-  if (count === undefined) return time(value);
-  return count <= 0 ? undefined : count < 1e11 ? count * 1000 : count;
-}
-
-export const startOf = (record: Fields) => moment(record.created_at ?? record.createdAt);
+export const startOf = (record: Fields) => epochTime(record.created_at ?? record.createdAt);
 
 /** `expires_at` is a deadline and never an end. */
 export function endOf(record: Fields): number | undefined {
   const status = word(record.status);
-  return moment(record[`${status}_at`] ?? record[`${status}At`]);
+  return epochTime(record[`${status}_at`] ?? record[`${status}At`]);
 }
 
 export function errorOf(record: Fields): string | undefined {
@@ -36,7 +29,7 @@ export function errorOf(record: Fields): string | undefined {
 
 export function bodyOf(call: Fields): Fields {
   const type = word(call.type) || 'function';
-  return fields(call[type] ?? call[camelCase(type)]);
+  return fields(call[type] ?? call[camelCase(type)] ?? call.function);
 }
 
 export function outputOf(call: Fields): unknown {
