@@ -66,6 +66,14 @@ export function phraseText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === 'string' ? part : part.text)).join('');
 }
 
+/** All that can be said from the outcome alone. */
+export const OUTCOME_HEADLINES: Record<Outcome, string> = {
+  failed: 'The run failed.',
+  incomplete: 'The run did not finish.',
+  recovered: 'The run finished, with errors on the way.',
+  ok: 'The run finished, with no failure recorded.',
+};
+
 /** A run's outcome and diagnosis in words. */
 export interface Verdict {
   outcome: Outcome;

@@ -1,7 +1,9 @@
 // The worker's interface. Each feature declares its own part beside its types.
+import type { DiagnosisApi } from './diagnosis.ts';
 import type { Rules } from './redaction.ts';
 import type { FormatId, Problem, RunIndex, RunSummary } from './run.ts';
 import type { StepColumns, StepIndex } from './step.ts';
+import type { StoryApi } from './story.ts';
 
 export interface InputFile {
   file: Blob;
@@ -79,6 +81,8 @@ export interface CoreApi {
 
 export interface Engine {
   core: CoreApi;
+  diagnosis: DiagnosisApi;
+  story: StoryApi;
 }
 
 /** The one message that a worker gets directly. It then answers calls on `calls`, and posts events to the page. */

@@ -1,4 +1,6 @@
 import type { Engine, EngineEvent } from '../../src/model/engine.ts';
+import { createDiagnosisApi } from '../analyze/diagnosis/api.ts';
+import { createStoryApi } from '../analyze/story/api.ts';
 import { createRedaction } from '../redact/redactor.ts';
 import type { Scanner } from '../redact/scanner.ts';
 import { createCoreApi } from './core.ts';
@@ -12,5 +14,7 @@ export function createSession(scanners: Scanner[], emit: (event: EngineEvent) =>
 export function createEngine(session: Session): Engine {
   return {
     core: createCoreApi(session),
+    diagnosis: createDiagnosisApi(session),
+    story: createStoryApi(session),
   };
 }

@@ -1,5 +1,5 @@
 // A run's outcome and diagnosis as sentences.
-import type { Diagnosis, Phrase, Verdict } from '../../../src/model/diagnosis.ts';
+import { type Diagnosis, OUTCOME_HEADLINES, type Phrase, type Verdict } from '../../../src/model/diagnosis.ts';
 import { formatDuration, plural } from '../../../src/model/format.ts';
 import {
   durationOf,
@@ -132,7 +132,7 @@ function recovered(view: TraceView, run: Run, failures: StepIndex[]): Wording {
 function undiagnosed(view: TraceView, run: Run): Wording {
   if (run.outcome === 'ok') {
     const detail = ['A trace shows whether each step ran, not whether the answer is right.'];
-    return { headline: 'The run finished, with no failure recorded.', detail, action: '' };
+    return { headline: OUTCOME_HEADLINES.ok, detail, action: '' };
   }
   const all = [...stepsOf(run)];
   if (run.outcome === 'incomplete') return unfinished(view, run, all);

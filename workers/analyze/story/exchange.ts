@@ -7,7 +7,7 @@ import { unfold } from '../../read/parse.ts';
 import type { TraceView } from '../../session/context.ts';
 import { readMessages } from '../conversation/read-messages.ts';
 import { stepsOf } from '../diagnosis/origin.ts';
-import { isModelCall } from '../statistics/cost.ts';
+import { isModelCall } from '../statistics/calls.ts';
 import { fieldsInWords } from './gist.ts';
 
 export interface Said {

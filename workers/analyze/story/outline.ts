@@ -14,7 +14,7 @@ import {
 import type { Tone } from '../../../src/model/story.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
-import { isModelCall } from '../statistics/cost.ts';
+import { isModelCall } from '../statistics/calls.ts';
 
 /** The steps of one card. */
 export interface Fold {

@@ -1,0 +1,50 @@
+import { useState } from 'preact/hooks';
+import { OUTCOME_HEADLINES } from '../../model/diagnosis.ts';
+import type { StepIndex } from '../../model/step.ts';
+import { currentRun, overview, runIndex, showSteps } from '../../state/trace.ts';
+import { useQuery } from '../../state/use-query.ts';
+import { Dialog } from '../common/dialog.tsx';
+import { TraceText } from '../common/trace-text.tsx';
+import { Findings, Hints } from './findings.tsx';
+import { PhraseText, ShowSteps } from './phrase.tsx';
+
+/** The Summary's sentence. The outcome alone shows until the worker has answered. */
+export function Verdict() {
+  const [explaining, setExplaining] = useState(false);
+  const index = runIndex.value;
+  const query = useQuery((engine) => engine.diagnosis.verdict(index), [index, overview.value?.generation]);
+  const verdict = query.pending ? undefined : query.value;
+  const run = currentRun.value;
+  if (!run) return null;
+  const leaveFor = (steps: StepIndex[]) => {
+    setExplaining(false);
+    showSteps(steps);
+  };
+  // On a clean run a hint matters more than the standing caveat.
+  const hintInstead = run.outcome === 'ok' && verdict?.hints.length;
+  return (
+    <div class="verdict">
+      <h2>
+        <TraceText text={verdict?.headline ?? OUTCOME_HEADLINES[run.outcome]} />
+      </h2>
+      {!hintInstead && (
+        <p class="verdict-detail muted">
+          {verdict && <PhraseText phrase={[...verdict.detail, ` ${verdict.action} `]} />}
+          {verdict?.diagnosis && (
+            <button type="button" class="link" aria-haspopup="dialog" onClick={() => setExplaining(true)}>
+              Evidence ({verdict.diagnosis.confidence} confidence)
+            </button>
+          )}
+        </p>
+      )}
+      <Hints hints={verdict?.hints ?? []} />
+      {explaining && verdict && (
+        <Dialog title="Diagnosis" onClose={() => setExplaining(false)}>
+          <ShowSteps.Provider value={leaveFor}>
+            <Findings verdict={verdict} />
+          </ShowSteps.Provider>
+        </Dialog>
+      )}
+    </div>
+  );
+}

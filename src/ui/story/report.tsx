@@ -1,0 +1,51 @@
+// The HTML report: the Story tab's own components and styles, drawn off the page and written out as text.
+import { batch } from '@preact/signals';
+import { render } from 'preact';
+import type { SharedStory } from '../../model/story.ts';
+import commonStyle from '../common/common.css?inline';
+import { highlight } from '../common/trace-text.tsx';
+import diagnosisStyle from '../diagnosis/diagnosis.css?inline';
+import { ShowSteps } from '../diagnosis/phrase.tsx';
+import themeStyle from '../theme.css?inline';
+import storyStyle from './story.css?inline';
+import { StoryPage } from './story-page.tsx';
+
+/** With no source allowed for anything that a style could load, an inline style cannot reach the network. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+function Report({ story, notice }: SharedStory) {
+  return (
+    <ShowSteps.Provider value={null}>
+      <main>
+        <h1 class="visually-hidden">Report of an agent run</h1>
+        <StoryPage story={story} />
+      </main>
+      <footer class="story-notice">
+        {notice} {story.payloads ? 'Prompts and payloads are included.' : 'Prompts and payloads are left out.'}
+      </footer>
+    </ShowSteps.Provider>
+  );
+}
+
+export function writeReport(shared: SharedStory): Blob {
+  const body = document.createElement('body');
+  // What the user searched for is no part of the report.
+  const markup = batch(() => {
+    const searched = highlight.value;
+    highlight.value = null;
+    render(<Report {...shared} />, body);
+    const drawn = body.outerHTML;
+    render(null, body);
+    highlight.value = searched;
+    return drawn;
+  });
+  const title = Object.assign(document.createElement('title'), { textContent: shared.story.verdict.headline });
+  const html = [
+    '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+    `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
+    `<meta name="viewport" content="width=device-width, initial-scale=1">${title.outerHTML}`,
+    `<style>${themeStyle}${commonStyle}${diagnosisStyle}${storyStyle}</style>`,
+    `</head>${markup}</html>\n`,
+  ];
+  return new Blob(html, { type: 'text/html' });
+}

@@ -1,0 +1,78 @@
+import { Flag, MessageSquare } from 'lucide-preact';
+import { Fragment } from 'preact';
+import { OUTCOME_WORDS } from '../../model/run.ts';
+import type { Story } from '../../model/story.ts';
+import { OutcomeIcon } from '../common/marks.tsx';
+import { TraceText } from '../common/trace-text.tsx';
+import { Findings, Hints } from '../diagnosis/findings.tsx';
+import { PhraseText } from '../diagnosis/phrase.tsx';
+import { Card, Facts } from './story-card.tsx';
+import './story.css';
+
+function SummaryCard({ story: { name, origin, verdict, facts } }: { story: Story }) {
+  return (
+    <div class={`story-summary summary-${verdict.outcome}`}>
+      <p class="story-head">
+        <b class={`story-status outcome-${verdict.outcome}`}>
+          <OutcomeIcon outcome={verdict.outcome} />
+          {OUTCOME_WORDS[verdict.outcome]}
+        </b>
+        <span>
+          <TraceText text={name} />
+        </span>
+        <span class="story-time">{origin}</span>
+      </p>
+      <h2>
+        <TraceText text={verdict.headline} />
+      </h2>
+      <p>
+        <PhraseText phrase={[...verdict.detail, ` ${verdict.action}`]} />
+      </p>
+      <Hints hints={verdict.hints} />
+      <Facts facts={facts} kind="story-facts" />
+    </div>
+  );
+}
+
+function Said({ title, text, Icon }: { title: string; text: string; Icon: typeof Flag }) {
+  return (
+    <li class="story-stop tone-said">
+      <span class="story-dot">
+        <Icon aria-hidden="true" />
+      </span>
+      <div class="story-card">
+        <h3>{title}</h3>
+        <p class="story-said">
+          <TraceText text={text} />
+        </p>
+      </div>
+    </li>
+  );
+}
+
+/** The whole story. The Story tab and the HTML report both draw it. */
+export function StoryPage({ story }: { story: Story }) {
+  const { verdict, request, answer } = story;
+  return (
+    <article class="story">
+      <SummaryCard story={story} />
+      <ol class="story-line" aria-label="What happened">
+        {request && <Said title="The request" text={request} Icon={MessageSquare} />}
+        {story.sections.map(({ heading, cards }, index) => (
+          <Fragment key={index}>
+            {heading && <li class="story-stop story-group">{heading}</li>}
+            {cards.map((card) => (
+              <Card key={card.steps[0]} card={card} />
+            ))}
+          </Fragment>
+        ))}
+        {answer && <Said title={verdict.diagnosis ? 'The last reply' : 'The answer'} text={answer} Icon={Flag} />}
+      </ol>
+      <div class="story-recap">
+        <h3>Recap</h3>
+        <p>{story.recap}</p>
+        <Findings verdict={verdict} />
+      </div>
+    </article>
+  );
+}
