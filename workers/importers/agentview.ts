@@ -92,20 +92,22 @@ function begin(sink: Sink): RecordHandler {
   const proxyMessage = (draft: StepDraft, span: Fields, mcp: Fields, place: RecordPlace) => {
     const requestId = mcp.request_id ?? undefined;
     const fromClient = word(mcp.message_direction) === 'client_to_server';
-    const keyOf = (byClient: boolean) => `${draft.runId} ${byClient} ${typeof requestId} ${identifier(requestId)}`;
+    // A request and its response share a key, which names the side that asked.
+    const key = `${draft.runId} ${fromClient === !!mcp.method} ${typeof requestId} ${identifier(requestId)}`;
     if (mcp.method) {
       Object.assign(draft, mcpRequest(mcp));
       if (requestId === undefined) return draft;
-      const early = earlyResponses.get(keyOf(fromClient));
-      earlyResponses.delete(keyOf(fromClient));
+      const early = earlyResponses.get(key);
+      earlyResponses.delete(key);
       if (early?.endMs && draft.startMs && draft.startMs - early.endMs <= LOGGING_LAG_MS) {
         const startMs = Math.min(early.endMs, draft.startMs);
         return { ...draft, id: early.id, status: undefined, startMs, endMs: undefined, inferredTime: true };
       }
-      requests.set(keyOf(fromClient), draft.id);
-      return { ...draft, status: 'pending', endMs: undefined } satisfies StepDraft;
+      requests.set(key, draft.id);
+      draft.status = 'pending';
+      draft.endMs = undefined;
+      return draft;
     }
-    const key = keyOf(!fromClient);
     const id = requests.get(key);
     requests.delete(key);
     const { runId, status, result, error, endMs } = draft;
