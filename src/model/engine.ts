@@ -1,6 +1,9 @@
 // The worker's interface. Each feature declares its own part beside its types.
+
+import type { CompareApi } from './compare.ts';
 import type { DiagnosisApi } from './diagnosis.ts';
 import type { Rules } from './redaction.ts';
+import type { ReplayApi } from './replay.ts';
 import type { FormatId, Problem, RunIndex, RunSummary } from './run.ts';
 import type { StepColumns, StepIndex } from './step.ts';
 import type { StoryApi } from './story.ts';
@@ -81,6 +84,8 @@ export interface CoreApi {
 
 export interface Engine {
   core: CoreApi;
+  replay: ReplayApi;
+  compare: CompareApi;
   diagnosis: DiagnosisApi;
   story: StoryApi;
 }

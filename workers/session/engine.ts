@@ -1,5 +1,7 @@
 import type { Engine, EngineEvent } from '../../src/model/engine.ts';
+import { createCompareApi } from '../analyze/compare/api.ts';
 import { createDiagnosisApi } from '../analyze/diagnosis/api.ts';
+import { createReplayApi } from '../analyze/replay/api.ts';
 import { createStoryApi } from '../analyze/story/api.ts';
 import { createRedaction } from '../redact/redactor.ts';
 import type { Scanner } from '../redact/scanner.ts';
@@ -14,6 +16,8 @@ export function createSession(scanners: Scanner[], emit: (event: EngineEvent) =>
 export function createEngine(session: Session): Engine {
   return {
     core: createCoreApi(session),
+    replay: createReplayApi(session),
+    compare: createCompareApi(session),
     diagnosis: createDiagnosisApi(session),
     story: createStoryApi(session),
   };

@@ -1,0 +1,69 @@
+// A step's payloads as lines of text. Steps are compared by these lines, and the diff shows the same lines.
+import type { Message, Part } from '../../../src/model/conversation.ts';
+import { asText, isFields } from '../../../src/model/json.ts';
+import { Kind, type StepContent } from '../../../src/model/step.ts';
+import { unfoldDeeply } from '../../read/parse.ts';
+import { readMessages } from '../conversation/read-messages.ts';
+import { withoutStack } from '../diagnosis/classify.ts';
+import { maskVolatile } from './volatile.ts';
+
+export const FIELDS = ['input', 'output', 'error'] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** Undefined when there is nothing to compare: not recorded is not the same as empty. */
+export function comparableText(
+  content: StepContent,
+  field: Field,
+  kind: number,
+  acrossFormats: boolean,
+): string | undefined {
+  const value = content[field];
+  if (value === undefined) return undefined;
+  const lines: string[] = [];
+  const messages = field === 'error' || kind === Kind.tool ? null : readMessages(value);
+  if (messages) {
+    for (const { role, parts } of acrossFormats ? newestTurn(messages) : messages) {
+      lines.push(`${role}:`);
+      for (const part of parts) writePart(lines, part, acrossFormats);
+    }
+  } else writeValue(lines, field === 'error' ? withoutStack(asText(value)) || value : value, '');
+  return lines.join('\n');
+}
+
+/** Formats differ in whether they record instructions and history, but all have what is new. */
+function newestTurn(messages: Message[]): Message[] {
+  const spoken = messages.filter(({ role }) => role !== 'system');
+  const role = spoken.at(-1)?.role;
+  const turn = spoken.slice(spoken.findLastIndex((message) => message.role !== role) + 1);
+  return role ? [{ role, parts: turn.flatMap(({ parts }) => parts) }] : [];
+}
+
+function writePart(lines: string[], part: Part, acrossFormats: boolean): void {
+  if (part.type === 'text') writeValue(lines, part.text, '  ');
+  else if (part.type === 'tool-call') writeValue(lines, part.input, '  ', `calls ${part.name ?? 'a tool'}:`);
+  else if (part.type === 'tool-result') writeValue(lines, part.output, '  ', 'result:');
+  else if (part.type === 'other') writeValue(lines, part.value, '  ');
+  else if (part.type === 'image') writeValue(lines, part.url, '  ', 'image:');
+  else if (part.type === 'reasoning' && !acrossFormats) writeValue(lines, part.text, '  ', 'reasoning:');
+}
+
+function writeValue(lines: string[], value: unknown, indent: string, label = ''): void {
+  writeOutline(lines, value === undefined ? '(not recorded)' : maskVolatile(unfoldDeeply(value)), indent, label);
+}
+
+/** Like YAML, so that a text of many lines is compared line by line. */
+function writeOutline(lines: string[], value: unknown, indent: string, label: string): void {
+  const inner = label ? `${indent}  ` : indent;
+  const members = Array.isArray(value) || isFields(value) ? Object.entries(value) : [];
+  const texts = members.length > 0 ? [] : (asText(value).trimEnd() || '""').split(/\r?\n/);
+  if (texts.length === 1) lines.push(`${indent}${label}${label && ' '}${texts[0]}`);
+  else {
+    if (label) lines.push(indent + label);
+    for (const text of texts) lines.push(inner + text);
+    for (const [key, member] of members) {
+      // `5` and `"5"` are different arguments, and a common reason for a call to be refused.
+      const looksTyped = typeof member === 'string' && /^(?:-?[\d.]+|true|false|null)$/.test(member);
+      writeOutline(lines, looksTyped ? `"${member}"` : member, inner, Array.isArray(value) ? '-' : `${key}:`);
+    }
+  }
+}
