@@ -2,7 +2,9 @@
 
 import type { CompareApi } from './compare.ts';
 import type { DiagnosisApi } from './diagnosis.ts';
+import type { InteractiveApi } from './interactive.ts';
 import type { Rules } from './redaction.ts';
+import type { ReviewApi } from './review.ts';
 import type { ReplayApi } from './replay.ts';
 import type { FormatId, Problem, RunIndex, RunSummary } from './run.ts';
 import type { StepColumns, StepIndex } from './step.ts';
@@ -84,6 +86,8 @@ export interface CoreApi {
 
 export interface Engine {
   core: CoreApi;
+  review: ReviewApi;
+  interactive: InteractiveApi;
   replay: ReplayApi;
   compare: CompareApi;
   diagnosis: DiagnosisApi;

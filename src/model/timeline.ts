@@ -33,6 +33,8 @@ export interface TimelineStep extends StepContent {
   /** The id of the step that a validator judged. */
   judges?: string;
   callId?: string;
+  /** The kind of error in fixed words, such as "rate limit (429)", where `error` does not tell it. */
+  errorHint?: string;
 }
 
 export interface TimelineRun extends StepContent {
@@ -46,6 +48,7 @@ export interface TimelineRun extends StepContent {
   startMs: number | null;
   endMs: number | null;
   totals: Totals;
+  errorHint?: string;
   /** `evidence` holds step ids. */
   diagnosis: { cause: string; stepId: string | null; evidence: string[] } | null;
   steps: TimelineStep[];

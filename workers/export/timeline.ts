@@ -8,9 +8,11 @@ import {
   type TimelineStep,
   type TimelineUsage,
 } from '../../src/model/timeline.ts';
+import { isRejection } from '../analyze/diagnosis/classify.ts';
 import { diagnose } from '../analyze/diagnosis/diagnose.ts';
 import type { Run, StepTable } from '../assemble/trace.ts';
 import type { Tick, TraceView } from '../session/context.ts';
+import { errorHint, stepHint } from './timeline-hints.ts';
 
 const PART_CHARACTERS = 1 << 22;
 const FLAG_NAMES = Object.keys(Flag) as (keyof typeof Flag)[];
@@ -30,7 +32,7 @@ function usageOf(steps: StepTable, step: StepIndex): TimelineUsage | undefined {
   return Object.values(usage).some((count) => count !== undefined) ? usage : undefined;
 }
 
-async function describeStep(view: TraceView, step: StepIndex, runId: string): Promise<TimelineStep> {
+async function describeStep(view: TraceView, raw: TraceView, step: StepIndex, runId: string): Promise<TimelineStep> {
   const { steps } = view.trace;
   const { input, output, error, attributes } = await view.content(step);
   const callId = steps.callId[step];
@@ -55,6 +57,7 @@ async function describeStep(view: TraceView, step: StepIndex, runId: string): Pr
     input,
     output,
     error,
+    errorHint: steps.error[step] || isRejection(view.trace, step) ? await stepHint(view, raw, step, error) : undefined,
     attributes,
   };
 }
@@ -80,6 +83,7 @@ async function describeRun(view: TraceView, raw: TraceView, run: Run, id: string
     input,
     output,
     error,
+    errorHint: errorHint(run.error, error),
     attributes,
   };
 }
@@ -126,7 +130,7 @@ export async function writeTimeline(view: TraceView, raw: TraceView, tick: Tick)
     const runId = runIds[run.index];
     text += `${run.index ? ',' : ''}\n${openList(await describeRun(view, raw, run, runId), 'steps')}`;
     for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) {
-      text += `${step > run.firstStep ? ',' : ''}\n${stringifyJson(await describeStep(view, step, runId))}`;
+      text += `${step > run.firstStep ? ',' : ''}\n${stringifyJson(await describeStep(view, raw, step, runId))}`;
       if (text.length > PART_CHARACTERS) {
         parts.push(new Blob([text]));
         text = '';

@@ -10,6 +10,10 @@ import { type Fields, fields, identifier, isFields, items, number, text } from '
 import type { Importer, RunDraft, StepDraft } from './importer.ts';
 
 const Document = v.object({ format: v.literal('tracefall') });
+const EARLIER_PROBLEM = 'The trace that this file was exported from had a problem, which this line describes.';
+const ERROR_BEFORE_HINT = 500;
+/** The assembler makes an orphan of a step whose parent is not in the file. */
+const LOST_PARENT = '\0lost';
 const FORMATS = Object.keys(FORMAT_NAMES) as FormatId[];
 
 function oneOf<Word extends string>(words: readonly Word[], value: unknown): Word | undefined {
@@ -31,13 +35,19 @@ function errorText(value: unknown): string | undefined {
   return value === undefined || value === null ? undefined : asText(value);
 }
 
+/** The assembler keeps only the head of an error, and the hint has to be within it. */
+function errorToClassify({ error, errorHint }: Fields): string | undefined {
+  const hint = text(errorHint);
+  return hint ? `${errorText(error)?.slice(0, ERROR_BEFORE_HINT) ?? ''}\n${hint}` : errorText(error);
+}
+
 function draftStep(step: Fields, id: string): StepDraft {
   const flags = items(step.flags);
   const usage = fields(step.usage);
   return {
     id,
     runId: identifier(step.runId),
-    parentId: identifier(step.parentId),
+    parentId: identifier(step.parentId) ?? (flags.includes('orphan') ? LOST_PARENT : undefined),
     kind: oneOf(KINDS, step.kind),
     name: text(step.name),
     label: text(step.label),
@@ -45,7 +55,7 @@ function draftStep(step: Fields, id: string): StepDraft {
     status: oneOf(STATUSES, step.status),
     result: oneOf(RESULTS, step.result),
     output: step.output,
-    error: errorText(step.error),
+    error: errorToClassify(step),
     startMs: number(step.startMs),
     endMs: number(step.endMs),
     inferredTime: flags.includes('inferredTime'),
@@ -73,7 +83,7 @@ function draftRun(run: Fields, id: string): RunDraft {
     name: text(run.name),
     format: oneOf(FORMATS, run.source),
     status: oneOf(STATUSES, run.status),
-    error: errorText(run.error),
+    error: errorToClassify(run),
     startMs: number(run.startMs),
     endMs: number(run.endMs),
     partial: run.partial === true,
@@ -89,11 +99,18 @@ export const timelineImporter: Importer = {
     /** Steps that do not name their run wait for its record, which follows them. */
     const waiting = new Map<Wrapper | null, [StepDraft, RecordPlace][]>();
 
+    const addStep = (draft: StepDraft, place: RecordPlace) => {
+      if (draft.result !== 'invalid' || draft.error) return sink.step(draft, place);
+      // An output that reads as an error is noted for the diagnosis only while the step has no result.
+      sink.step({ ...draft, result: undefined }, place);
+      sink.step(draft);
+    };
+
     const readStep = ({ value, place, wrapper }: SourceRecord) => {
       const id = identifier(fields(value).id);
       if (id === undefined) return false;
       const draft = draftStep(fields(value), id);
-      if (draft.runId !== undefined) sink.step(draft, place);
+      if (draft.runId !== undefined) addStep(draft, place);
       else if (waiting.has(wrapper)) waiting.get(wrapper)?.push([draft, place]);
       else waiting.set(wrapper, [[draft, place]]);
       return true;
@@ -102,16 +119,15 @@ export const timelineImporter: Importer = {
     const readRun = ({ value, place, asWrapper }: SourceRecord) => {
       if (!isFields(value)) return false;
       const runId = identifier(value.id) ?? `run-${place.source}-${place.ranges[0]}`;
-      for (const [draft, at] of waiting.get(asWrapper) ?? []) sink.step({ ...draft, runId }, at);
+      for (const [draft, at] of waiting.get(asWrapper) ?? []) addStep({ ...draft, runId }, at);
       waiting.delete(asWrapper);
       sink.run(draftRun(value, runId), place);
       return true;
     };
 
-    const readProblem = ({ value, place }: SourceRecord) => {
-      const message = text(fields(value).message);
-      if (message) sink.problem(message, place);
-      return message !== undefined;
+    const readProblem = ({ place }: SourceRecord) => {
+      sink.problem(EARLIER_PROBLEM, place);
+      return true;
     };
 
     return (record) => {

@@ -29,27 +29,36 @@ function leavesAt(root: unknown, keys: string[]): Set<string> {
   return leaves;
 }
 
-/** The values that the user's JSON Pointers select in each step, with the records in which they lie. */
+type Selections = Map<string, { step: StepIndex; value: string }[]>;
+
+/** Selecting reads every step, and a change to some other rule must not cost that again. */
+const latestSelections = new WeakMap<TraceView, Selections>();
+
+/** The values that each pointer selects, step by step. */
+export async function selectedBy(raw: TraceView, pointers: string[], tick: Tick): Promise<Selections> {
+  const known = latestSelections.get(raw);
+  const selections: Selections = new Map(pointers.map((pointer) => [pointer, known?.get(pointer) ?? []]));
+  const fresh = [...selections]
+    .filter(([pointer]) => !known?.has(pointer))
+    .map(([pointer, selected]) => ({ keys: pointerKeys(pointer), selected }));
+  const { count } = raw.trace.steps;
+  for (let step = 0; fresh.length > 0 && step < count; step++) {
+    const fields = { ...(await raw.content(step)), name: raw.name(step), label: raw.label(step) };
+    for (const { keys, selected } of fresh) for (const value of leavesAt(fields, keys)) selected.push({ step, value });
+    await tick(step / count);
+  }
+  latestSelections.set(raw, selections);
+  return selections;
+}
+
+/** The values that the user's JSON Pointers select, with the records in which they lie. */
 export async function findPointed(
   raw: TraceView,
   pointers: string[],
   locate: Locate,
   tick: Tick,
 ): Promise<PointedValue[]> {
-  const pointed: PointedValue[] = [];
-  if (pointers.length === 0) return pointed;
-  const paths = pointers.map((pointer) => ({ pointer, keys: pointerKeys(pointer) }));
-  const { count } = raw.trace.steps;
-  for (let step = 0; step < count; step++) {
-    const fields = { ...(await raw.content(step)), name: raw.name(step), label: raw.label(step) };
-    for (const { pointer, keys } of paths) {
-      const leaves = leavesAt(fields, keys);
-      if (leaves.size === 0) continue;
-      for (const { source, ranges } of locate(step)) {
-        for (const value of leaves) pointed.push({ pointer, value, source, ranges });
-      }
-    }
-    await tick(step / count);
-  }
-  return pointed;
+  return [...(await selectedBy(raw, pointers, tick))].flatMap(([pointer, selected]) =>
+    selected.flatMap(({ step, value }) => locate(step).map((place) => ({ pointer, value, ...place }))),
+  );
 }

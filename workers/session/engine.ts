@@ -3,9 +3,11 @@ import { createCompareApi } from '../analyze/compare/api.ts';
 import { createDiagnosisApi } from '../analyze/diagnosis/api.ts';
 import { createReplayApi } from '../analyze/replay/api.ts';
 import { createStoryApi } from '../analyze/story/api.ts';
+import { createInteractiveApi } from '../export/interactive.ts';
 import { createRedaction } from '../redact/redactor.ts';
 import type { Scanner } from '../redact/scanner.ts';
 import { createCoreApi } from './core.ts';
+import { createReviewApi } from './review.ts';
 import { Session } from './session.ts';
 
 export function createSession(scanners: Scanner[], emit: (event: EngineEvent) => void): Session {
@@ -16,6 +18,8 @@ export function createSession(scanners: Scanner[], emit: (event: EngineEvent) =>
 export function createEngine(session: Session): Engine {
   return {
     core: createCoreApi(session),
+    review: createReviewApi(session),
+    interactive: createInteractiveApi(session),
     replay: createReplayApi(session),
     compare: createCompareApi(session),
     diagnosis: createDiagnosisApi(session),

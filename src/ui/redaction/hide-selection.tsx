@@ -1,0 +1,161 @@
+import { EyeOff } from 'lucide-preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { plural } from '../../model/format.ts';
+import { MARKER } from '../../model/redaction.ts';
+import { termFault } from '../../model/rule-file.ts';
+import { alertText, announce, attempt } from '../../state/notices.ts';
+import { redacting } from '../../state/redaction.ts';
+import { engine } from '../../state/trace.ts';
+import { Dialog } from '../common/dialog.tsx';
+import { addTerms } from './review-state.ts';
+import './hide-selection.css';
+
+const PANE = '[aria-label="Step details"]';
+/** Enough for any name; it keeps the text box quick on a huge payload. */
+const PICKER_CHARACTERS = 100_000;
+const OFFER_SIZE_PX = { width: 170, height: 44 };
+
+/** A marker is not in the file, so the text on each side of one is a term of its own. */
+function termsIn(selected: string): string[] {
+  const pieces = selected.split(MARKER).filter((_, index) => index % 2 === 0);
+  return pieces.map((piece) => piece.trim()).filter((term) => /[\p{L}\p{N}]/u.test(term) && !termFault(term));
+}
+
+async function hideEverywhere(terms: string[]): Promise<void> {
+  getSelection()?.removeAllRanges();
+  await addTerms(terms);
+  const matches = await engine.value?.review.matches();
+  const places = terms.map((term) => matches?.terms.get(term) ?? 0);
+  if (places.includes(0)) {
+    // The pane lays out JSON and Markdown, so a selection across fields or styles is not what the file holds.
+    alertText.value = 'Some of that text is not in the file as it is shown here. Select one value or phrase at a time.';
+  } else {
+    const total = places.reduce((sum, count) => sum + count);
+    const where = redacting.value ? '' : ' in downloads, and here once the switch is on';
+    announce(`Hidden in ${plural(total, 'place')}${where}. Undo it under Review, Your rules.`);
+  }
+}
+
+interface Offer {
+  terms: string[];
+  x: number;
+  y: number;
+}
+
+function offerFor(pane: Element | null | undefined): Offer | null {
+  const selection = getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+  if (!range || !pane?.contains(range.commonAncestorContainer)) return null;
+  const terms = termsIn(String(selection));
+  if (terms.length === 0) return null;
+  const { left, bottom } = range.getBoundingClientRect();
+  const x = Math.min(left, innerWidth - OFFER_SIZE_PX.width);
+  return { terms, x, y: Math.min(bottom + 6, innerHeight - OFFER_SIZE_PX.height) };
+}
+
+/** Browsers give plain text no caret, so the keyboard selects in a text box that holds the same text. */
+function TextPicker({ text, onPick, onClose }: { text: string; onPick(terms: string[]): void; onClose(): void }) {
+  const [chosen, setChosen] = useState('');
+  const box = useRef<HTMLTextAreaElement>(null);
+  const terms = termsIn(chosen);
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (terms.length > 0) onPick(terms);
+  };
+  useEffect(() => {
+    box.current?.setSelectionRange(0, 0);
+    box.current?.focus();
+  }, []);
+  return (
+    <Dialog title="Hide text everywhere" onClose={onClose}>
+      <form class="text-picker" onSubmit={submit}>
+        <label>
+          Select with Shift and the arrow keys, then press Enter
+          <textarea
+            ref={box}
+            class="field"
+            // With `readonly` the caret would go too.
+            aria-readonly="true"
+            inputMode="none"
+            spellcheck={false}
+            value={text}
+            onBeforeInput={(event) => event.preventDefault()}
+            onSelect={({ currentTarget: { value, selectionStart, selectionEnd } }) =>
+              setChosen(value.slice(selectionStart, selectionEnd))
+            }
+            onKeyDown={(event) => event.key === 'Enter' && submit(event)}
+          />
+        </label>
+        <label>
+          Text to hide
+          <input
+            class="field"
+            spellcheck={false}
+            autocomplete="off"
+            value={chosen}
+            onInput={(event) => setChosen(event.currentTarget.value)}
+          />
+        </label>
+        <button type="submit" class="button primary" disabled={terms.length === 0}>
+          Hide everywhere
+        </button>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Goes inside the details pane. It turns what is selected there into one of the user's terms. */
+export function HideSelection() {
+  const button = useRef<HTMLButtonElement>(null);
+  const [offer, setOffer] = useState<Offer | null>(null);
+  const [paneText, setPaneText] = useState<string | null>(null);
+  const pane = () => button.current?.closest<HTMLElement>(PANE);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    let dragging = false;
+    const update = ({ type, target }: Event) => {
+      const onOffer = target instanceof Element && target.closest('.hide-offer') !== null;
+      if (type.startsWith('pointer')) dragging = type === 'pointerdown' && !onOffer;
+      // A button that appeared under a dragging pointer would catch the selection.
+      setOffer(dragging ? null : offerFor(pane()));
+    };
+    for (const type of ['selectionchange', 'scroll', 'pointerdown', 'pointerup', 'pointercancel']) {
+      document.addEventListener(type, update, { capture: true, signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+
+  const hide = (terms: string[]) => {
+    setPaneText(null);
+    attempt(() => hideEverywhere(terms));
+  };
+  const keepSelection = (event: MouseEvent) => event.preventDefault();
+  const pick = () => {
+    const selected = offerFor(pane());
+    if (selected) hide(selected.terms);
+    else setPaneText(pane()?.innerText.slice(0, PICKER_CHARACTERS) ?? '');
+  };
+  return (
+    <>
+      <button ref={button} type="button" class="chip hide-text" onMouseDown={keepSelection} onClick={pick}>
+        <EyeOff aria-hidden="true" />
+        {offer ? 'Hide selection' : 'Hide text…'}
+      </button>
+      {offer && (
+        <button
+          type="button"
+          class="button primary hide-offer"
+          tabIndex={-1}
+          style={{ left: `${offer.x}px`, top: `${offer.y}px` }}
+          onMouseDown={keepSelection}
+          onClick={() => hide(offer.terms)}
+        >
+          <EyeOff aria-hidden="true" />
+          Hide everywhere
+        </button>
+      )}
+      {paneText !== null && <TextPicker text={paneText} onPick={hide} onClose={() => setPaneText(null)} />}
+    </>
+  );
+}
