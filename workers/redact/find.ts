@@ -7,13 +7,14 @@ import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
 import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
 import { findPrivateKeys, findRandom, findShapes } from './shapes.ts';
-import { labelledHit, UUID } from './values.ts';
+import { isPlaceholder, labelledHit, UUID } from './values.ts';
 import type { Field, Reader } from './walk.ts';
 
 const MEMORY: Rule = { kind: 'memory', category: 'memory', reason: "The agent's long-term memory", rank: RANK.context };
 const MEMORY_BLOCK =
   /<((?:user_|long_term_)?memor(?:y|ies))>\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
-const isRecollection = (text: string) => /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
+const isRecollection = (text: string) =>
+  !isPlaceholder(text) && /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
 
 function findMemoryBlocks(text: string, hits: Hit[]): void {
   if (!/<\/\w{0,10}memor/.test(text)) return;

@@ -108,3 +108,6 @@ export const wordSet = (words: string): Set<string> => new Set(words.trim().spli
 export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 export const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 export const isAlphanumeric = (code: number): boolean => isLetter(code) || isDigit(code);
+
+export const charactersBefore = (text: string, at: number, count: number): string =>
+  text.slice(Math.max(0, at - count), at);

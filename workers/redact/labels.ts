@@ -1,10 +1,11 @@
-import { credential, eachMatch, type Hit, hitAt, isAlphanumeric, MASK, matchAt, RANK } from './hit.ts';
+import { charactersBefore, eachMatch, type Hit, isAlphanumeric, MASK, matchAt } from './hit.ts';
 import { decodePercent } from './layers.ts';
-import { isSensitive, nameOf, type Role } from './names.ts';
+import { isSensitive, nameOf, type Role, unsure } from './names.ts';
 import { findCookies } from './positions.ts';
+import { findInProse } from './prose.ts';
 import { findInColumn } from './tables.ts';
-import { HEX, isPlaceholder, isProse, isRandom, isTechnical, labelledHit, looksMadeUp, UUID } from './values.ts';
-import { KEYWORDS, STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
+import { isCode, isPlaceholder, isProse, isRandom, isTechnical, labelledHit, looksMadeUp, trimmed } from './values.ts';
+import { STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
 
 /** Every sensitive name holds one of these. */
 export const LABEL_CUES =
@@ -33,9 +34,6 @@ const QUOTED =
 const BARE =
   /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iy;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
-const CODE = /^[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|["'\w$.]*(?:[)\]>,.(]|$))|!?$)/;
-
-const charactersBefore = (text: string, at: number, count: number) => text.slice(Math.max(0, at - count), at);
 
 function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
   const hit = labelledHit(text, start, end, as);
@@ -43,35 +41,12 @@ function add({ text, role, hits }: Label, start: number, end: number, as = role)
   return hit !== undefined;
 }
 
-/** A password or secret needs only to look made up where the syntax is less than sure. */
-const unsure = (role: Role): Role => (role === 'password' || role === 'secret' ? 'likely' : role);
-
 function quotedAt(text: string, at: number): { start: number; end: number; after: number } | undefined {
   const match = matchAt(QUOTED, text, at);
   if (!match) return undefined;
   const value = match.findLast((group) => group !== undefined) ?? '';
   const start = at + match[0].lastIndexOf(value, match[0].length - value.length - 1);
   return { start, end: start + value.length, after: at + match[0].length };
-}
-
-/** Without the punctuation of the sentence, list or call around it. */
-function trimmed(value: string): string {
-  let end = value.length;
-  for (; end > 0; end--) {
-    const opener = '([{<'[')]}>'.indexOf(value[end - 1])];
-    if (opener ? value.lastIndexOf(opener, end) >= 0 : !',;.:'.includes(value[end - 1])) break;
-  }
-  return value.endsWith('...') ? value : value.slice(0, end);
-}
-
-/** A variable, a member or a call, as opposed to a literal that was written without quotes. */
-function isCode(value: string): boolean {
-  if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
-  if (/[([<]/.test(value)) return !/\d/.test(value.replace(/[([<].*/, '').replace(/64|256/, ''));
-  return (
-    !/\d|!$/.test(value) &&
-    (/[._$:]|[a-z][A-Z]/.test(value) ? !looksMadeUp(value.replace('$', '')) : isSensitive(nameOf(value).role))
-  );
 }
 
 /** The value after `=`, `:` and their like. `tight` is `=` with no space, as settings and query strings have it. */
@@ -249,88 +224,20 @@ function takeOtherSyntax(label: Label): boolean {
   return /^(?:requirepass|masterauth)$/.test(text.slice(start, end)) && takeValue(label, end + space.length, true);
 }
 
-const NEARBY = credential('secret', 'Looks like a credential and stands next to a word for one', RANK.context);
-const NEARBY_PASSWORD = { ...NEARBY, kind: 'password' };
-const CANDIDATE = /[^\s"'`“”‘’「」，。：；、（）\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]+/g;
-const TELLS = /(?:\b(?:is|was|to|be|now|it's|as|ist|lautet|est|es|é|use|using|try)|[:=—–是为為は는은-])[\s:"'`*“「]*$/i;
-const AHEAD = 100;
-
-function fits(role: Role, value: string, lead: string): boolean {
-  if (value.length < 3 || isPlaceholder(value)) return false;
-  const isTold = TELLS.test(lead) || lead.trim() === '';
-  if (role === 'pin') return isTold && /^\d{3,10}$|^\d{3}-\d{3}$/.test(value);
-  if (value.length < 6 || isTechnical(value) || /^[\w.-]+=|^[<{[/]|\]\(|:\/\//.test(value) || isCode(value))
-    return false;
-  const earlier = nameOf(/([A-Za-z][\w-]*)\W*(?:is |was )?$/.exec(lead.slice(-40))?.[1] ?? '').role;
-  if (
-    earlier === 'id' ||
-    earlier === 'opaque' ||
-    /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|version|host|branch)\W*$/i.test(lead)
-  )
-    return false;
-  if (isRandom(value))
-    return role === 'password' || role === 'secret'
-      ? isTold || !(UUID.test(value) || HEX.test(value)) || lead.length < 24
-      : isTold && !(role === 'maybe' && UUID.test(value));
-  if (role === 'password') {
-    if (isTold && /^\d{6,}$|^[a-z]+(?:-[a-z]+){3,}$/.test(value)) return true;
-    return looksMadeUp(value) && (isTold || (/[A-Z]/.test(value) && /[a-z]/.test(value) && /\d/.test(value)));
-  }
-  return (
-    role !== 'maybe' &&
-    isTold &&
-    value.length >= 10 &&
-    looksMadeUp(value) &&
-    !/^[a-z]+(?:[_.-][a-z]*\d*)+$|^[A-Z\d_]+$/.test(value)
-  );
-}
-
-/** Plain conversation: the first thing in the same sentence that looks like what the word names. */
-function takeNearby({ text, start, end, role, hits }: Label): void {
-  const rule = role === 'password' ? NEARBY_PASSWORD : NEARBY;
-  const ahead = text.slice(end, end + AHEAD + 400);
-  const reach = role === 'password' || role === 'secret' ? AHEAD : 48;
-  const stop = ahead.slice(0, reach).search(/[.;](?:\s(?!It|Use|Here|Try|New|The new)|$)|(?<![:?])\n|。|[{}]/);
-  for (
-    let match = matchAt(CANDIDATE, ahead, 0);
-    match && match.index < (stop < 0 ? reach : stop);
-    match = CANDIDATE.exec(ahead)
-  ) {
-    if (match[0].includes(MASK)) return;
-    if (match.index === 0 && /^[!-~]/.test(ahead) && /\w/.test(text[end - 1])) continue;
-    const opening = /^[(*:]*/.exec(match[0])?.[0].length ?? 0;
-    const value = trimmed(match[0].slice(opening).replace(/\*\*[.,]?$|\\[nrt"].*|\?$/, ''));
-    const at = match.index + opening;
-    const lead = ahead.slice(0, at);
-    const isQuotedWord =
-      role === 'password' &&
-      /\b(?:is|to|was):? ["'`“]$/.test(lead) &&
-      /["'`”]/.test(ahead[at + value.length]) &&
-      !KEYWORDS.has(value) &&
-      !isPlaceholder(value);
-    if (!isQuotedWord && !fits(role, value, lead)) continue;
-    const length =
-      match.index + match[0].length === ahead.length ? (matchAt(BARE, text, end + at)?.[0].length ?? 0) : value.length;
-    hits.push(hitAt(text, end + at, end + at + length, rule));
-    return;
-  }
-  const behind = charactersBefore(text, start, 160);
-  if (!/ (?:as|is|for) (?:the|my|your|our|a|an|its) (?:[\w-]+ ){0,3}$| as $|\((?:the |my )?$/.test(behind.slice(-60)))
-    return;
-  const told =
-    /(?<!\S)["'`]?([^\s"'`]{4,120})["'`]? (?:(?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]+ ){0,3})?|\((?:the |my )?)$/.exec(
-      behind,
-    );
-  if (!told || !fits(role, told[1], '')) return;
-  const from = start - behind.length + told.index + told[0].indexOf(told[1]);
-  hits.push(hitAt(text, from, from + told[1].length, rule));
-}
-
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
 const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|no)$/i;
 
+const MORE_WORDS = / [a-z]+ [a-z]|[.,] [A-Za-z]+ [a-z]/y;
+
 function readLabel(label: Label): void {
-  const { text, end, role } = label;
+  const { text, start, end, role } = label;
+  // Most of these words stand in a sentence, where no syntax applies.
+  const inSentence =
+    matchAt(MORE_WORDS, text, end) &&
+    (text[start - 1] === ' ' || start === 0) &&
+    !/[_-]|pass$/.test(text.slice(start, end));
+  if (inSentence && role !== 'phone' && role !== 'ssn' && role !== 'card')
+    return void findInProse(text, start, end, role, label.hits);
   const join = matchAt(JOIN, text, end);
   const at = end + (join?.[0].length ?? 0);
   if (role === 'cookie') {
@@ -349,7 +256,7 @@ function readLabel(label: Label): void {
   } else if (takeOtherSyntax(label)) return;
   if (role === 'phone' || role === 'ssn' || role === 'card') {
     takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ().-]{0,2}\d){6,18})(?![\w-])/y);
-  } else if (role !== 'memory') takeNearby(label);
+  } else if (role !== 'memory') findInProse(text, label.start, end, role, label.hits);
 }
 
 /** Reads the name around a cue and takes its value. Returns where the name ends. */

@@ -28,6 +28,8 @@ export const pointedBy = (pointer: string): Rule => ({
 /** These are found by their shape wherever they are, or mean nothing out of their place. */
 const NEVER_ECHOED = new Set(['email', 'ip', 'iban', 'user-name', 'embedded']);
 
+const SHORTEST_ECHOED_MEMORY = 20;
+
 /** Every value found so far, and its marker. It only grows, so nothing is ever renumbered. */
 export class Ledger {
   readonly entries: Entry[] = [];
@@ -61,7 +63,13 @@ export class Ledger {
       if (!this.rules.has(rule.kind + rule.reason)) this.rules.set(rule.kind + rule.reason, rule);
       entry.found = this.rules.get(rule.kind + rule.reason);
       const echoedBefore = earlier && !NEVER_ECHOED.has(earlier.category);
-      if (!echoedBefore && !NEVER_ECHOED.has(rule.category) && echoes(value)) this.echoing.push(value);
+      if (
+        !echoedBefore &&
+        !NEVER_ECHOED.has(rule.category) &&
+        echoes(value) &&
+        (rule.category !== 'memory' || value.length >= SHORTEST_ECHOED_MEMORY)
+      )
+        this.echoing.push(value);
     }
     return entry;
   }

@@ -37,6 +37,9 @@ export interface Name {
 export const isSensitive = (role: Role): boolean =>
   role !== 'none' && role !== 'id' && role !== 'opaque' && role !== 'time' && role !== 'count' && role !== 'enum';
 
+/** Where the syntax is less than sure, a password or secret must look made up. */
+export const unsure = (role: Role): Role => (role === 'password' || role === 'secret' ? 'likely' : role);
+
 export function splitWords(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? []).map((word) => word.toLowerCase());
 }

@@ -129,6 +129,12 @@ export const POSITIONS: Position[] = [
   row(
     'curl',
     IN_COMMAND,
+    any,
+    /\bcurl\bGAP (?:-u|--user)[ =]?(?:'[^\s:']{0,100}:([^'\n]{1,200})(?=')|"[^\s:"]{0,100}:([^"\n]{1,200})(?="))/,
+  ),
+  row(
+    'curl',
+    IN_COMMAND,
     long,
     /\bcurl\bGAP (?:-u|--user) ?["']?([^\s:"']{12,200})(?=:(?:[xX]|api_token)?(?:[\s"']|$))/,
   ),

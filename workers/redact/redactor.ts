@@ -9,7 +9,7 @@ import { type Entry, fillText, Ledger, pointedBy, TERM } from './ledger.ts';
 import type { PointedValue, Redaction } from './redaction.ts';
 import type { PointedRange, Scanner, Scope } from './scanner.ts';
 import { echoes } from './values.ts';
-import { NO_FIELD, type Reader, readText } from './walk.ts';
+import { beginPass, NO_FIELD, type Reader, readText } from './walk.ts';
 
 /** A stretch of a source, with what each pass found in it. */
 interface Unit extends ByteRange {
@@ -270,10 +270,10 @@ class Redactor implements Redaction {
 
   private redact(text: string): string {
     const hits: Hit[] = [];
-    readText(text, NO_FIELD, FINDER, 0, hits);
+    readText(text, NO_FIELD, beginPass(FINDER), 0, hits);
     if (this.generation > 0) {
       this.echoReader ??= createEchoReader(this.needles);
-      readText(text, NO_FIELD, this.echoReader, 0, hits);
+      readText(text, NO_FIELD, beginPass(this.echoReader), 0, hits);
     }
     const whole = this.ledger.lookUp(text);
     if (whole?.asked && text.length > 2) hits.push({ start: 0, end: text.length, value: text, rule: ECHO, fill: 0 });

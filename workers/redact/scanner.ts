@@ -4,7 +4,7 @@ import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
 import { eachMatch, type Hit, moveHits, type Rule } from './hit.ts';
 import { byteOffsets } from './layers.ts';
-import { NO_FIELD, type Reader, Walk } from './walk.ts';
+import { beginPass, NO_FIELD, type Reader, Walk } from './walk.ts';
 
 /** Numbers in `Scan.hits` for each hit: start and end in bytes, the index of its value, and its fill. */
 export const HIT_WIDTH = 4;
@@ -42,7 +42,7 @@ const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 function readBytes(bytes: Uint8Array, reader: Reader, scope: Scope): { text: string; hits: Hit[]; hasDeltas: boolean } {
   const text = UTF8.decode(bytes);
   const hits: Hit[] = [];
-  const walk = new Walk(text, reader, 0, hits, scope === 'streams');
+  const walk = new Walk(text, beginPass(reader), 0, hits, scope === 'streams');
   walk.read(NO_FIELD, true);
   if (scope === 'streams') walk.readStreams();
   if (text.length !== bytes.length) moveHits(hits, byteOffsets(text));

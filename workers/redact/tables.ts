@@ -1,5 +1,5 @@
 import { eachMatch, type Hit } from './hit.ts';
-import type { Role } from './names.ts';
+import { type Role, unsure } from './names.ts';
 import { labelledHit } from './values.ts';
 
 const LONGEST_HEADER = 400;
@@ -54,7 +54,7 @@ export function findInColumn(text: string, start: number, end: number, role: Rol
       // A repeated header takes the rows below it itself.
       if (cells.length !== headings.length || !cell || cell.text.includes(text.slice(start, end))) break;
       const isSure = role === 'password' && !cell.text.includes(' ');
-      const as = isSure || (role !== 'password' && role !== 'secret') ? role : 'likely';
+      const as = isSure ? role : unsure(role);
       const hit = labelledHit(text, at + cell.start, at + cell.start + cell.text.length, as);
       if (hit) hits.push(hit);
       rows++;

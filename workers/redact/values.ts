@@ -125,3 +125,25 @@ export function echoes(value: string): boolean {
   if (splitWords(value).length > 1) return !isCommon(value);
   return value.length >= 8 && !isCommon(value) && !/(?:tion|ment|ing|ed|ble|ly|ity)s?$/.test(value);
 }
+
+const CODE = /^[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|["'\w$.]*(?:[)\]>,.(]|$))|!?$)/;
+
+/** Without the punctuation of the sentence, list or call around it. */
+export function trimmed(value: string): string {
+  let end = value.length;
+  for (; end > 0; end--) {
+    const opener = '([{<'[')]}>'.indexOf(value[end - 1])];
+    if (opener ? value.lastIndexOf(opener, end) >= 0 : !',;.:'.includes(value[end - 1])) break;
+  }
+  return value.endsWith('...') ? value : value.slice(0, end);
+}
+
+/** A variable, a member or a call, as opposed to a literal that was written without quotes. */
+export function isCode(value: string): boolean {
+  if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
+  if (/[([<]/.test(value)) return !/\d/.test(value.replace(/[([<].*/, '').replace(/64|256/, ''));
+  return (
+    !/\d|!$/.test(value) &&
+    (/[._$:]|[a-z][A-Z]/.test(value) ? !looksMadeUp(value.replace('$', '')) : isSensitive(nameOf(value).role))
+  );
+}

@@ -1,6 +1,6 @@
 import { FILL, type Hit, moveHits } from './hit.ts';
 import { eachLayer, type Survey, survey } from './layers.ts';
-import { isSensitive, type Name, nameOf, type Role, roleInPhrase, UNNAMED } from './names.ts';
+import { isSensitive, type Name, nameOf, type Role, roleInPhrase, UNNAMED, unsure } from './names.ts';
 import { type Piece, readJoined, StreamCollector } from './pieces.ts';
 import { isCookieSecret } from './positions.ts';
 import { escapedOffsets, readTape, Tape, TOKEN, unescapeJson } from './tape.ts';
@@ -24,16 +24,37 @@ export interface Reader {
   number(digits: string, field: Field): Hit | undefined;
 }
 
+interface Key {
+  text: string;
+  name: Name;
+}
+
+/** A reader on one chunk. It remembers what it has read, since traces repeat their histories at every step. */
+export interface Pass {
+  reader: Reader;
+  keys: Key[];
+  seen: Map<string, Field & { hits: Hit[] }>;
+}
+
+export const beginPass = (reader: Reader): Pass => ({ reader, keys: [], seen: new Map() });
+
+const KEY_SLOTS = 1021;
+const MOST_SEEN = 20_000;
+const NO_KEY: Key = { text: '', name: UNNAMED };
+const NO_HITS: Hit[] = [];
+const KEY_FIELD: Field = { role: 'none', isKey: true, inPayload: false };
+const holdsJson = (value: string) => /^\s{0,40}[[{]\s{0,40}["{[]/.test(value) && /[\]}]\s*$/.test(value.slice(-9));
 export const NO_FIELD: Field = { role: 'none', isKey: false, inPayload: false };
 const DEEPEST_LAYER = 12;
 const BEGINS_AS_JSON = /^\s{0,40}(?:[[{"]|data: ?\{)/;
 
 /** Reads a text and everything that is encoded in it. */
-export function readText(text: string, field: Field, reader: Reader, depth: number, hits: Hit[]): void {
+export function readText(text: string, field: Field, pass: Pass, depth: number, hits: Hit[]): void {
+  const { reader } = pass;
   if (text.length < reader.shortest) return;
   if (depth < DEEPEST_LAYER && BEGINS_AS_JSON.test(text)) {
     const isEvents = text[0] === 'd';
-    const walk = new Walk(text, reader, depth + 1, hits);
+    const walk = new Walk(text, pass, depth + 1, hits);
     if (walk.read({ ...field, inPayload: true }, isEvents)) {
       walk.readStreams();
       return;
@@ -44,7 +65,7 @@ export function readText(text: string, field: Field, reader: Reader, depth: numb
   if (depth >= DEEPEST_LAYER) return;
   eachLayer(surveyed, (layer) => {
     const inner: Hit[] = [];
-    readText(layer.text, field, reader, depth + 2, inner);
+    readText(layer.text, field, pass, depth + 2, inner);
     for (const hit of inner) {
       layer.place(hit);
       if (hit.fill !== FILL.nothing) hit.fill = FILL.marker;
@@ -92,7 +113,7 @@ export class Walk {
 
   constructor(
     private readonly text: string,
-    private readonly reader: Reader,
+    private readonly pass: Pass,
     private readonly depth: number,
     private readonly hits: Hit[],
     /** Only gather the pieces of streams. */
@@ -107,7 +128,7 @@ export class Walk {
     const { tape, text } = this;
     if (!readTape(text, tape, tolerant)) return false;
     const stack: Frame[] = [];
-    const field = { ...outer };
+    const field = { ...outer, isKey: false };
     let frame: Frame = {
       token: -1,
       end: tape.length,
@@ -127,16 +148,10 @@ export class Walk {
       const type = tape.type[token];
       const hasKey = token > 0 && tape.type[token - 1] === TOKEN.key;
       if (!hasKey || type === TOKEN.key) {
-        key = type === TOKEN.key ? this.stringAt(token) : '';
-        name = type === TOKEN.key ? nameOf(key) : UNNAMED;
+        ({ text: key, name } = type === TOKEN.key ? this.keyAt(token) : NO_KEY);
       }
-      field.isKey = type === TOKEN.key;
-      field.inPayload = frame.inPayload || (name.payload && !field.isKey);
-      if (field.isKey) {
-        field.role = 'none';
-        if (!this.onlyStreams && !this.isKnownKey(key)) this.readKey(token, key, field);
-        continue;
-      }
+      if (type === TOKEN.key) continue;
+      field.inPayload = frame.inPayload || name.payload;
       field.role = hasKey ? this.memberRole(frame, key, name, token) : this.elementRole(frame, token);
 
       if (type === TOKEN.string) {
@@ -146,11 +161,11 @@ export class Walk {
         if (!this.onlyStreams) this.readString(token, field);
       } else if (type === TOKEN.number) {
         if (key === 'index' || key.endsWith('_index')) this.streams.noteIndex(this.rawAt(token));
-        const hit = this.onlyStreams ? undefined : this.reader.number(this.rawAt(token), field);
+        const hit = this.onlyStreams ? undefined : this.pass.reader.number(this.rawAt(token), field);
         if (hit) this.hits.push({ ...hit, start: tape.start[token], end: tape.end[token], fill: FILL.quoted });
       } else if (type === TOKEN.text) {
         if (this.onlyStreams) continue;
-        readText(this.rawAt(token), NO_FIELD, this.reader, this.depth + 1, this.inner);
+        readText(this.rawAt(token), NO_FIELD, this.pass, this.depth + 1, this.inner);
         this.keep(tape.start[token]);
       } else if (type !== TOKEN.literal) {
         const parent = frame;
@@ -179,19 +194,30 @@ export class Walk {
 
   private readPieces(pieces: Piece[], separator: string, field: Field): void {
     readJoined(this.text, pieces, separator, this.hits, (joined, hits) =>
-      readText(joined, field, this.reader, this.depth + 1, hits),
+      readText(joined, field, this.pass, this.depth + 1, hits),
     );
   }
 
-  private isKnownKey(key: string): boolean {
-    return key.length < this.reader.shortest || cleanKeys(this.reader).has(key);
-  }
-
-  private readKey(token: number, key: string, field: Field): void {
-    const count = this.hits.length;
-    this.readString(token, field);
-    const clean = cleanKeys(this.reader);
-    if (this.hits.length === count && key.length < 100 && clean.size < 5000) clean.add(JSON.parse(JSON.stringify(key)));
+  /** Keys repeat in every record, so one that held nothing is not cut out, judged or read again. */
+  private keyAt(token: number): Key {
+    const { text, hits } = this;
+    const start = this.tape.start[token];
+    const length = this.tape.end[token] - start;
+    const slot =
+      (length * 97 +
+        text.charCodeAt(start) * 31 +
+        text.charCodeAt(start + (length >> 1)) * 7 +
+        text.charCodeAt(start + length - 1) * 211) %
+      KEY_SLOTS;
+    if (this.pass.keys.length === 0) this.pass.keys = new Array(KEY_SLOTS).fill(NO_KEY);
+    const known = this.pass.keys[slot];
+    if (known.text.length === length && text.startsWith(known.text, start)) return known;
+    const spelled = this.stringAt(token);
+    const key = { text: spelled, name: nameOf(spelled) };
+    const count = hits.length;
+    if (!this.onlyStreams) this.readString(token, KEY_FIELD);
+    if (hits.length === count && !this.onlyStreams && spelled.length === length) this.pass.keys[slot] = key;
+    return key;
   }
 
   private rawAt(token: number): string {
@@ -204,18 +230,35 @@ export class Walk {
   }
 
   private readString(token: number, field: Field): void {
-    const { tape, inner, reader } = this;
+    const { tape, inner } = this;
+    const { reader, seen } = this.pass;
     const isNamed = isSensitive(field.role);
     if (tape.end[token] - tape.start[token] < reader.shortest && !isNamed) return;
     const raw = this.rawAt(token);
-    const value = raw.includes('\\') ? unescapeJson(raw) : raw;
-    if (isNamed && !(/^\s*[[{]\s*["{[]/.test(value) && /[\]}]\s*$/.test(value.slice(-9))))
-      reader.value?.(value, field, inner);
-    readText(value, field, reader, this.depth, inner);
-    if (inner.length === 0) return;
-    if (value !== raw) moveHits(inner, escapedOffsets(raw));
-    for (const hit of inner) if (hit.fill >= FILL.quoted) hit.fill++;
-    this.keep(tape.start[token]);
+    const known = seen.get(raw);
+    if (known?.role === field.role && known.inPayload === field.inPayload && known.isKey === field.isKey) {
+      for (const hit of known.hits) inner.push({ ...hit });
+    } else {
+      const value = raw.includes('\\') ? unescapeJson(raw) : raw;
+      if (isNamed && !holdsJson(value)) reader.value?.(value, field, inner);
+      readText(value, field, this.pass, this.depth, inner);
+      if (value !== raw && inner.length > 0) moveHits(inner, escapedOffsets(raw));
+      for (const hit of inner) if (hit.fill >= FILL.quoted) hit.fill++;
+      if (
+        field.role !== 'id' &&
+        field.role !== 'time' &&
+        seen.size < MOST_SEEN &&
+        (inner.length === 0 || raw.length > 200)
+      ) {
+        seen.set(raw, {
+          role: field.role,
+          isKey: field.isKey,
+          inPayload: field.inPayload,
+          hits: inner.length > 0 ? inner.map((hit) => ({ ...hit })) : NO_HITS,
+        });
+      }
+    }
+    if (inner.length > 0) this.keep(tape.start[token]);
   }
 
   private keep(offset: number): void {
@@ -301,7 +344,12 @@ export class Walk {
     ) {
       const before = this.rawAt(token - 1);
       const role = /^[\w .-]+$/.test(before) ? nameOf(before).role : 'none';
-      if (isSensitive(role) && role !== 'memory') return role === 'password' || role === 'secret' ? 'likely' : role;
+      if (isSensitive(role) && role !== 'memory' && !tape.holdsOthers(token)) {
+        const next = this.rawAt(token);
+        const isSure =
+          before[0] === '-' ? next[0] !== '-' : frame.end - frame.token === 3 && !/^[A-Za-z_.-]+$/.test(next);
+        return isSure ? role : unsure(role);
+      }
     }
     return frame.role;
   }
@@ -336,16 +384,4 @@ export class Walk {
       this.streams.add(key || frame.key, this.tape.start[token], this.tape.end[token]);
     }
   }
-}
-
-const CLEAN_KEYS = new WeakMap<Reader, Set<string>>();
-
-/** Keys repeat in every record, so each is read once. */
-function cleanKeys(reader: Reader): Set<string> {
-  let keys = CLEAN_KEYS.get(reader);
-  if (!keys) {
-    keys = new Set();
-    CLEAN_KEYS.set(reader, keys);
-  }
-  return keys;
 }
