@@ -2,9 +2,9 @@
 import * as v from 'valibot';
 import type { StepStatus } from '../../src/model/step.ts';
 import type { RecordPlace } from '../read/record.ts';
-import { bodyOf, deerflowContent, errorIn, finalToolMessage, ROOT } from './deerflow/events.ts';
+import { bodyOf, deerflowContent, errorIn, finalToolMessages, ROOT } from './deerflow/events.ts';
 import { onNotice } from './deerflow/notices.ts';
-import { at, type Event, moment, phaseOf, type Run, STATUSES, toolOutcome } from './deerflow/run.ts';
+import { type Event, moment, phaseOf, type Run, STATUSES, toolResult } from './deerflow/run.ts';
 import { onSubagent, startedBy } from './deerflow/subagents.ts';
 import { type Fields, fields, identifier, isFields, items, number, text, time } from './fields.ts';
 import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
@@ -39,9 +39,10 @@ function endRun({ run, atMs, emit }: Event, status: StepStatus, error?: string):
 function onRunEnd(event: Event): void {
   const { run, body, emit } = event;
   // A tool that raised gets no result event. Its error message is only in the final state.
+  const messages = run.unanswered.size > 0 ? finalToolMessages(body) : undefined;
   for (const callId of run.unanswered) {
-    const message = finalToolMessage(body, callId);
-    if (message) emit({ id: run.calls.get(callId)?.id ?? callId, ...toolOutcome(message) });
+    const message = messages?.get(callId);
+    if (message) emit(toolResult(run.calls.get(callId)?.id ?? callId, message));
   }
   run.unanswered.clear();
   // `run.end` always says success, also when the model never answered and the user got an apology.
@@ -66,7 +67,7 @@ function onModelError(event: Event): void {
   const error = errorIn(event.record);
   event.run.lastError = text(event.record.content);
   event.run.modelError = error ?? '';
-  event.emit({ id: event.id, parentId: ROOT, kind: 'model', name: 'model call', status: 'error', error, ...at(event) });
+  event.emit({ ...moment(event), kind: 'model', name: 'model call', status: 'error', error, inferredTime: true });
 }
 
 function onModelResponse(event: Event): void {
@@ -85,7 +86,9 @@ function onModelResponse(event: Event): void {
     phase,
     status: error === undefined ? 'ok' : 'error',
     error,
-    ...(atMs === undefined || latencyMs === undefined ? at(event) : { startMs: atMs - latencyMs, endMs: atMs }),
+    startMs: atMs === undefined ? undefined : atMs - (latencyMs ?? 0),
+    endMs: atMs,
+    inferredTime: latencyMs === undefined,
     model,
     usage: readUsage(metadata.usage) ?? readUsage(body.usage_metadata),
     outputCutOff: stoppedAtLimit(response.finish_reason ?? response.stop_reason),
@@ -102,15 +105,22 @@ function onModelResponse(event: Event): void {
     const asked = { id: answered?.id ?? `${id}.${index}`, askedMs: atMs };
     run.calls.set(callId, asked);
     if (!answered) run.unanswered.add(callId);
-    emit({ ...toolStep(asked.id, name), callId, status: answered ? undefined : 'pending', startMs: atMs });
+    // A pending draft would not replace the start that an earlier result had to assume.
+    emit(toolStep(asked.id, name, callId, atMs, answered ? undefined : 'pending'));
     // Subagent events bypass the journal's buffer, so they can be in the file before the call that started them.
     if (run.subagents.has(callId)) amend(startedBy(callId, asked));
   });
 }
 
-function toolStep(id: string, name: string | undefined): StepDraft {
+function toolStep(
+  id: string,
+  name: string | undefined,
+  callId: string,
+  startMs?: number,
+  status?: StepStatus,
+): StepDraft {
   const phase = /memory|mcp/i.test(name ?? '') ? phaseOf(name ?? '') : undefined;
-  return { id, parentId: ROOT, kind: 'tool', name, phase, inferredTime: true };
+  return { id, parentId: ROOT, kind: 'tool', name, phase, callId, status, startMs, inferredTime: true };
 }
 
 function onToolResult(event: Event): void {
@@ -125,10 +135,10 @@ function onToolResult(event: Event): void {
   if (!asked) {
     run.calls.set(callId, { id });
     run.unasked.add(callId);
+    event.amend(toolStep(id, text(body.name), callId, atMs));
   }
   run.unanswered.delete(callId);
-  const step = asked ? { id: asked.id } : { ...toolStep(id, text(body.name)), callId, startMs: atMs };
-  emit({ ...step, ...toolOutcome(body), endMs: atMs });
+  emit(toolResult(asked?.id ?? id, body, atMs));
 }
 
 function onRunStart({ run, body, metadata, emit }: Event): void {
@@ -178,6 +188,11 @@ function checkContract(record: Fields, type: string, atMs: number | undefined): 
   return needsObject && !isFields(bodyOf(record)) ? 'The content of a run event is not an object.' : undefined;
 }
 
+function inRun(draft: StepDraft, run: Run): StepDraft {
+  draft.runId = run.id;
+  return draft;
+}
+
 function begin(sink: Sink): RecordHandler {
   const runs = new Map<string, Run>();
 
@@ -202,8 +217,8 @@ function begin(sink: Sink): RecordHandler {
       record,
       body: fields(bodyOf(record)),
       metadata: fields(record.metadata ?? record.event_metadata),
-      emit: (draft) => sink.step(Object.assign(draft, { runId: run.id }), place),
-      amend: (draft) => sink.step(Object.assign(draft, { runId: run.id })),
+      emit: (draft) => sink.step(inRun(draft, run), place),
+      amend: (draft) => sink.step(inRun(draft, run)),
     };
   }
 
@@ -214,7 +229,7 @@ function begin(sink: Sink): RecordHandler {
     amend({ id: ROOT, startMs: atMs });
   }
 
-  return ({ value, place, asWrapper }) => {
+  return ({ value, place, asWrapper, damaged }) => {
     if (!isFields(value)) return false;
     const type = text(value.event_type);
     if (type === undefined) {
@@ -223,9 +238,10 @@ function begin(sink: Sink): RecordHandler {
       if (value.has_more === true) sink.problem('This is one page of a longer list. Open the others with it.', place);
       return status !== undefined || asWrapper !== null;
     }
+    if (damaged && value.run_id === undefined) return true;
     const event = eventOf(value, type, place);
     const breach = checkContract(value, type, event.atMs);
-    if (breach) sink.problem(breach, place);
+    if (breach && !damaged) sink.problem(breach, place);
     noteStart(event);
     (HANDLERS.get(type) ?? onNotice)(event);
     return true;

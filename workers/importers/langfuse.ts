@@ -2,9 +2,11 @@
 import * as v from 'valibot';
 import type { StepContent, StepKind, StepStatus } from '../../src/model/step.ts';
 import { unfold } from '../read/parse.ts';
-import type { RecordPlace } from '../read/record.ts';
+import type { SourceRecord, Wrapper } from '../read/record.ts';
 import { type Fields, fields, identifier, isFields, number, text, time } from './fields.ts';
 import type { Importer, RecordHandler, Sink, StepDraft, Usage } from './importer.ts';
+import { allAttributes } from './otel/attributes.ts';
+import { takePayloads } from './otel/content.ts';
 import { roleOfOperation } from './otel/dialects.ts';
 import { isCutOff, isFrameworkSpan, toolNameIn, verdictIn } from './otel/draft.ts';
 import { statusOfError } from './otel/failure.ts';
@@ -130,16 +132,31 @@ function draftOf(observation: Fields, id: string, runId: string): StepDraft {
 
 function begin(sink: Sink): RecordHandler {
   const runNames = new Map<string, string | undefined>();
+  const listedIn = new Map<string, Wrapper | null>();
 
-  function readObservation(observation: Fields, place: RecordPlace): void {
+  /** A download lists its observations twice, once under `trace`. */
+  function isCopy(key: string, wrapper: Wrapper | null): boolean {
+    const first = listedIn.get(key);
+    if (first === undefined) listedIn.set(key, wrapper);
+    return first !== undefined && first !== wrapper;
+  }
+
+  function readObservation(observation: Fields, { place, key, wrapper, damaged }: SourceRecord): void {
     const id = identifier(observation.id);
     const traceId = identifier(observation.traceId);
+    if (damaged && (id === undefined || traceId === undefined)) return;
     if (id === undefined) sink.problem('An observation has no id, so nothing can be shown below it.', place);
     if (traceId === undefined) sink.problem('An observation has no trace id. Such ones are shown as one run.', place);
     const runId = traceId ?? `file-${place.source + 1}`;
     const draft = draftOf(observation, id ?? `at-${place.source}-${place.ranges[0]}`, runId);
-    if (draft.startMs === undefined || (draft.endMs === undefined && filled(observation.endTime) !== undefined)) {
+    const badEnd = draft.endMs === undefined && filled(observation.endTime) !== undefined;
+    if (!damaged && (draft.startMs === undefined || badEnd)) {
       sink.problem('An observation has a missing or unreadable time.', place);
+    }
+    if (key === 'observations' && isCopy(`${runId} ${draft.id}`, wrapper)) {
+      if ((observation.input ?? observation.output ?? observation.metadata) == null) return;
+      // The fuller copy may name the step better. Without its start it is taken as an amendment, not a second step.
+      draft.startMs = undefined;
     }
     sink.step(draft, place);
     const name = text(observation.traceName) ?? runNames.get(runId);
@@ -147,10 +164,11 @@ function begin(sink: Sink): RecordHandler {
     runNames.set(runId, name);
   }
 
-  return ({ value, place, asWrapper, key }) => {
+  return (record) => {
+    const { value, place, asWrapper, key } = record;
     if (!isFields(value)) return false;
     if (value.startTime !== undefined || (value.traceId !== undefined && value.type !== undefined)) {
-      readObservation(value, place);
+      readObservation(value, record);
       return true;
     }
     const traceId = value.timestamp === undefined ? undefined : identifier(value.id);
@@ -169,7 +187,7 @@ function begin(sink: Sink): RecordHandler {
 
 const SHOWN_ELSEWHERE = new Set(['input', 'output', 'metadata', 'observations', 'latency']);
 
-function content(records: unknown[]): StepContent {
+function content(records: unknown[], step: { kind: StepKind } | null): StepContent {
   // The copy under `trace` may lack the payloads, so each field comes from the last record that has it.
   const merged = new Map(
     records.flatMap((record) => Object.entries(fields(record))).filter(([, value]) => filled(value) !== undefined),
@@ -181,9 +199,11 @@ function content(records: unknown[]): StepContent {
   if (isFields(metadata) ? Object.keys(metadata).length > 0 : metadata) described.push(['metadata', metadata]);
   const attributes = Object.fromEntries(described);
   const error = errorOf(attributes);
+  // What Langfuse did not map from an OpenTelemetry span is still among its attributes.
+  const unmapped = takePayloads(allAttributes(fields(metadata).attributes), [], step?.kind);
   return {
-    input: merged.get('input'),
-    output: merged.get('output'),
+    input: merged.get('input') ?? unmapped.input,
+    output: merged.get('output') ?? unmapped.output,
     error: statusOfError(error) === 'error' ? error : undefined,
     attributes,
   };

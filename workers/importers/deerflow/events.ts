@@ -26,20 +26,21 @@ export function toolError(message: Fields): string | undefined {
 
 const PYTHON_CONTENT = /^content=(['"])([\s\S]*?)\1 (?:additional_kwargs|name|id|tool_call_id)=/;
 
-/** A call's result among the messages of `run.end`, which the stores write as Python prints them. */
-export function finalToolMessage(state: Fields, callId: unknown): Fields | undefined {
-  if (typeof callId !== 'string') return undefined;
-  const messages = items(state.messages);
-  for (let index = messages.length - 1; index >= 0; index--) {
-    const message = messages[index];
-    if (isFields(message) && message.tool_call_id === callId) return message;
-    if (typeof message !== 'string' || !message.includes(` tool_call_id='${callId}'`)) continue;
-    const content = PYTHON_CONTENT.exec(message)?.[2].replace(/\\([n'"\\])/g, (_, sign) =>
-      sign === 'n' ? '\n' : sign,
-    );
-    return { content: content ?? message, status: message.endsWith("status='error'") ? 'error' : 'success' };
+const PYTHON_CALL_ID = / tool_call_id='([^']*)'/;
+
+/** The tool messages in the state of `run.end`, by call id. The stores write them as Python prints them. */
+export function finalToolMessages(state: Fields): Map<unknown, Fields> {
+  const found = new Map<unknown, Fields>();
+  for (const message of items(state.messages)) {
+    if (isFields(message) && text(message.tool_call_id)) found.set(message.tool_call_id, message);
+    if (typeof message !== 'string') continue;
+    const callId = PYTHON_CALL_ID.exec(message)?.[1];
+    if (callId === undefined) continue;
+    const printed = PYTHON_CONTENT.exec(message)?.[2];
+    const content = printed?.replace(/\\([n'"\\])/g, (_, sign) => (sign === 'n' ? '\n' : sign)) ?? message;
+    found.set(callId, { content, status: message.endsWith("status='error'") ? 'error' : 'success' });
   }
-  return undefined;
+  return found;
 }
 
 export function isDenial(audit: Fields): boolean {
@@ -103,7 +104,7 @@ function toolContent(events: Fields[], stepId: string): StepContent {
   const result = bodies.find((body) => body.type === 'tool' || body.kind === 'tool' || body.tool_call_id);
   const answered = result?.tool_call_id ? calls.find((call) => call.id === result.tool_call_id) : undefined;
   const call: Fields | undefined = answered ?? calls[Number(stepId.split('.').at(-1))];
-  const message = result ?? bodies.map((body) => finalToolMessage(body, call?.id)).find(Boolean);
+  const message = result ?? bodies.map((body) => finalToolMessages(body).get(call?.id)).find(Boolean);
   const { content, text: shortened, additional_kwargs, artifact, truncated } = message ?? {};
   const output = content === undefined ? shortened : content;
   const extras = { tool_call_id: call?.id ?? result?.tool_call_id, artifact, truncated, ...fields(additional_kwargs) };

@@ -15,7 +15,7 @@ function onCheck(event: Event, name: string): void {
   }
   const callId = identifier(fields(body.changes).tool_call_id) ?? '';
   const judges = run.calls.get(callId)?.id;
-  const ofCall = { ...check, parentId: judges ?? check.parentId, judges };
+  const ofCall = { ...check, judges };
   if (isDenial(body)) {
     emit({ ...ofCall, result: 'invalid' });
     // The model is told that the call failed, but no result event is written.

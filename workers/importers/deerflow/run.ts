@@ -71,12 +71,7 @@ export function moment({ id, atMs }: Event): StepDraft {
   return { id, parentId: ROOT, startMs: atMs, endMs: atMs };
 }
 
-/** Only the end of such a step is recorded. */
-export function at({ atMs }: Event) {
-  return { startMs: atMs, endMs: atMs, inferredTime: true };
-}
-
-export function toolOutcome(message: Fields): Partial<StepDraft> {
+export function toolResult(id: string, message: Fields, endMs?: number): StepDraft {
   const error = toolError(message);
-  return { status: error === undefined ? 'ok' : 'error', error, output: message.content };
+  return { id, status: error === undefined ? 'ok' : 'error', error, output: message.content, endMs };
 }

@@ -2,7 +2,7 @@ import { fields, identifier, items, text } from '../fields.ts';
 import type { StepDraft } from '../importer.ts';
 import { readUsage } from '../model-usage.ts';
 import { errorIn, ROOT } from './events.ts';
-import { type Call, type Event, STATUSES, toolOutcome } from './run.ts';
+import { type Call, type Event, STATUSES, toolResult } from './run.ts';
 
 /** Subagent events are stamped when a batch of them is saved, so the call tells better when the subagent began. */
 export function startedBy(taskId: string, call: Call): StepDraft {
@@ -39,10 +39,12 @@ export function onSubagent(event: Event): void {
   } else if (body.kind === 'tool') {
     const name = text(body.tool_name);
     const position = subagent.openCalls.findIndex((call) => name === undefined || call.name === name);
-    const step = position < 0 ? { id, name, startMs: atMs } : subagent.openCalls.splice(position, 1)[0];
-    emit({ ...inside, ...step, kind: 'tool', ...toolOutcome({ content: body.text }), endMs: atMs });
+    const [call] = position < 0 ? [] : subagent.openCalls.splice(position, 1);
+    if (!call) amend({ ...inside, id, kind: 'tool', name, startMs: atMs });
+    emit(toolResult(call?.id ?? id, { content: body.text }, atMs));
   } else {
     emit({ ...inside, id, kind: 'model', name: 'model call', startMs: subagent.lastMs, endMs: atMs });
+    subagent.openCalls = [];
     for (const [index, call] of items(body.tool_calls).entries()) {
       const open = { id: `${id}.${index}`, name: text(fields(call).name) };
       subagent.openCalls.push(open);

@@ -1,7 +1,7 @@
 // Attributes come as OTLP's list of wrapped values, Jaeger's list of tags, an object, or that object as JSON text.
 import { LIMITS } from '../../../src/model/limits.ts';
 import { unfold } from '../../read/parse.ts';
-import { type Fields, fields, isFields, items, number } from '../fields.ts';
+import { type Fields, fields, isFields, items, number, text } from '../fields.ts';
 import { FACTS, type Facts, namesOf, roleOfOperation } from './dialects.ts';
 
 const MEANINGS = new Map(
@@ -37,7 +37,7 @@ function unwrap(value: unknown, depth = 0): unknown {
   const pairs = value.kvlistValue ?? value.kvlist_value;
   if (!pairs) return null;
   const members = items(fields(pairs).values).filter(isFields);
-  return Object.fromEntries(members.map((pair) => [pair.key, unwrap(pair.value, depth + 1)]));
+  return Object.fromEntries(members.map((pair) => [text(pair.key) ?? '', unwrap(pair.value, depth + 1)]));
 }
 
 type Visit = (name: string, value: unknown, wrapped: boolean) => void;

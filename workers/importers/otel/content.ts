@@ -22,6 +22,19 @@ function loggedPayload(events: Fields[], ...names: string[]): unknown {
   return event && (event.content ?? event.message ?? event.input ?? event.response);
 }
 
+export function takePayloads(attributes: Attributes, events: Fields[], kind: StepKind | undefined): StepContent {
+  const messages = kind === 'tool' ? undefined : takeMessages(attributes, events);
+  const input =
+    messages?.input ??
+    namedArguments(take(attributes, ...INPUT_NAMES)) ??
+    loggedPayload(events, 'gen_ai.tool.message', 'data.input');
+  let output =
+    messages?.output ?? takeDocuments(attributes) ?? (kind === 'model' ? anyAgentOutput(attributes) : undefined);
+  if (output === undefined) output = take(attributes, ...OUTPUT_NAMES);
+  if (output === undefined) output = loggedPayload(events, 'gen_ai.choice', 'data.output');
+  return { input, output };
+}
+
 function addResource(attributes: Attributes, holder: Fields): void {
   const processes = [holder.process, ...Object.values(fields(holder.processes))].filter(isFields);
   const services = processes.map((process) => process.serviceName).filter((name) => typeof name === 'string');
@@ -53,16 +66,7 @@ export function spanContent(records: unknown[], kind: StepKind): StepContent {
     .map(eventOf)
     .map((event): Fields => ({ 'event.name': event.name, ...Object.fromEntries(event.attributes) }));
 
-  const messages = kind === 'tool' ? undefined : takeMessages(attributes, events);
-  const input =
-    messages?.input ??
-    namedArguments(take(attributes, ...INPUT_NAMES)) ??
-    loggedPayload(events, 'gen_ai.tool.message', 'data.input');
-  let output =
-    messages?.output ?? takeDocuments(attributes) ?? (kind === 'model' ? anyAgentOutput(attributes) : undefined);
-  if (output === undefined) output = take(attributes, ...OUTPUT_NAMES);
-  if (output === undefined) output = loggedPayload(events, 'gen_ai.choice', 'data.output');
-
+  const { input, output } = takePayloads(attributes, events, kind);
   attributes.delete('logfire.json_schema');
   if (span.name !== undefined) attributes.set('span.name', span.name);
   if (events.length > 0) attributes.set('span.events', events);

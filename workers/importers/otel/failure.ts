@@ -16,15 +16,16 @@ export function statusOfError(error: string | undefined): StepStatus {
 
 export function isFailed(span: Span, facts: Facts): boolean {
   const level = span.row?.level ?? facts.level;
-  if (span.failed || facts.failureStage !== undefined) return true;
+  // The conventions set `error.type` only on failure, and ADK sets nothing else when a tool returns its error.
+  if (span.failed || (facts.errorType ?? facts.failureStage) !== undefined) return true;
   return level !== undefined && ((number(level) ?? 0) >= LOGFIRE_ERROR_LEVEL || level === 'error' || level === 'fatal');
 }
 
 /** The first exception of a chained Python traceback: exhausted retries name their cause nowhere else. */
 function originalCause(stack: string | undefined): string | undefined {
-  const chainedAt = stack?.search(/\n+(?:The above exception was the direct cause|During handling of the above)/) ?? -1;
+  const chainedAt = stack?.search(/\n(?:The above exception was the direct cause|During handling of the above)/) ?? -1;
   if (stack === undefined || chainedAt < 0) return undefined;
-  return /^[\w.]+: [\s\S]*/m.exec(stack.slice(0, chainedAt))?.[0];
+  return /^[\w.]+: [\s\S]*/m.exec(stack.slice(0, chainedAt).trimEnd())?.[0];
 }
 
 /** Type, message and code of a failed span, from wherever its writer put them. */

@@ -71,8 +71,9 @@ function begin(sink: Sink): RecordHandler {
     else if (span.startMs === undefined) sink.problem('A span has no start time.', place);
   }
 
-  function readSpan(span: Span, record: Fields, { place, wrapper }: SourceRecord): void {
-    checkContract(span, record, place);
+  function readSpan(span: Span, record: Fields, { place, wrapper, damaged }: SourceRecord): void {
+    if (!damaged) checkContract(span, record, place);
+    else if (span.id === undefined || span.traceId === undefined) return;
     const facts = factsOf(span.attributes);
     const runId = span.traceId ?? `file-${place.source + 1}`;
     const isEvent = recordTypeOf(span, facts) === 'span_event';
@@ -109,8 +110,8 @@ function begin(sink: Sink): RecordHandler {
   return (record) => {
     const { value } = record;
     if (!isFields(value)) return false;
-    const span = record.asWrapper ? undefined : spanOf(value);
-    if (span) {
+    const span = spanOf(value);
+    if (span && (span.id !== undefined || !record.asWrapper)) {
       readSpan(span, value, record);
       return true;
     }
