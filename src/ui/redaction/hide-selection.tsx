@@ -134,6 +134,7 @@ export function HideSelection() {
   const pick = () => {
     const selected = offerFor(pane());
     if (selected) hide(selected.terms);
+    // biome-ignore lint/performance/useDomNodeTextContent: the line breaks of the layout are wanted
     else setPaneText(pane()?.innerText.slice(0, PICKER_CHARACTERS) ?? '');
   };
   return (

@@ -57,7 +57,7 @@ export function ReviewPanel({ onClose }: { onClose(): void }) {
           </p>
         )}
       </div>
-      <Tabs label="Review" names={SECTIONS} current={section} onChange={setSection}>
+      <Tabs label="Review" names={SECTIONS} current={section} onChange={(name) => setSection(name)}>
         {section === 'Findings' ? (
           <div class="review-findings">
             <KindList tally={tally} />
