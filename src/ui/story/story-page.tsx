@@ -1,9 +1,10 @@
 import { Flag, MessageSquare } from 'lucide-preact';
-import { Fragment } from 'preact';
+import { type ComponentChildren, Fragment } from 'preact';
 import { OUTCOME_WORDS } from '../../model/run.ts';
 import type { Story } from '../../model/story.ts';
 import { OutcomeIcon } from '../common/marks.tsx';
 import { TraceText } from '../common/trace-text.tsx';
+import { Markdown } from '../details/markdown.tsx';
 import { Findings, Hints } from '../diagnosis/findings.tsx';
 import { PhraseText } from '../diagnosis/phrase.tsx';
 import { Card, Facts } from './story-card.tsx';
@@ -34,7 +35,7 @@ function SummaryCard({ story: { name, origin, verdict, facts } }: { story: Story
   );
 }
 
-function Said({ title, text, Icon }: { title: string; text: string; Icon: typeof Flag }) {
+function Said({ title, Icon, children }: { title: string; Icon: typeof Flag; children: ComponentChildren }) {
   return (
     <li class="story-stop tone-said">
       <span class="story-dot">
@@ -42,9 +43,7 @@ function Said({ title, text, Icon }: { title: string; text: string; Icon: typeof
       </span>
       <div class="story-card">
         <h3>{title}</h3>
-        <p class="story-said">
-          <TraceText text={text} />
-        </p>
+        <div class="story-said">{children}</div>
       </div>
     </li>
   );
@@ -57,7 +56,11 @@ export function StoryPage({ story }: { story: Story }) {
     <article class="story">
       <SummaryCard story={story} />
       <ol class="story-line" aria-label="What happened">
-        {request && <Said title="The request" text={request} Icon={MessageSquare} />}
+        {request && (
+          <Said title="The request" Icon={MessageSquare}>
+            <TraceText text={request} />
+          </Said>
+        )}
         {story.sections.map(({ heading, cards }, index) => (
           <Fragment key={index}>
             {heading && <li class="story-stop story-group">{heading}</li>}
@@ -66,7 +69,11 @@ export function StoryPage({ story }: { story: Story }) {
             ))}
           </Fragment>
         ))}
-        {answer && <Said title={verdict.diagnosis ? 'The last reply' : 'The answer'} text={answer} Icon={Flag} />}
+        {answer && (
+          <Said title={verdict.diagnosis ? 'The last reply' : 'The answer'} Icon={Flag}>
+            <Markdown text={answer} />
+          </Said>
+        )}
       </ol>
       <div class="story-recap">
         <h3>Recap</h3>

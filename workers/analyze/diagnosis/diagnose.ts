@@ -12,10 +12,14 @@ const MOST_CONTRIBUTING = 5;
 function complete(finding: Finding, { raw, path, beside }: Case): Diagnosis {
   const { step, basis, attempts = step === NO_STEP ? [] : [step], identical = false } = finding;
   const { nameId } = raw.trace.steps;
-  const others = beside.filter((other) => nameId[other] !== nameId[step]).slice(-MOST_CONTRIBUTING);
+  // A record that merely ends early was not ended by an earlier failure.
+  const others =
+    basis === 'absence'
+      ? []
+      : beside.filter((other) => nameId[other] !== nameId[step] && !finding.evidence?.includes(other));
   const contributing: Blame[] = [
     ...(finding.contributing ?? []),
-    ...others.map((other) => ({ cause: causeOf(raw.trace, other), step: other })),
+    ...others.slice(-MOST_CONTRIBUTING).map((other) => ({ cause: causeOf(raw.trace, other), step: other })),
   ];
   const shownBy = [
     ...attempts.slice(0, MOST_EVIDENCE / 2),

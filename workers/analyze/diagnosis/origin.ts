@@ -45,6 +45,31 @@ function repeats(outer: string | undefined, inner: string | undefined): boolean 
 /** What a step reports when it is stopped from outside, because something else failed. */
 const STOPPED = /^\W*(?:[\w.]*(?:Cancell?ed|Abort)\w*|GeneratorExit)\b|\bwas (?:aborted|cancell?ed)\b/i;
 
+/** How well a failure explains the one above it. Of equals, the last wins. */
+const Rank = { none: 0, stray: 1, open: 2, quotedButDealtWith: 3, decisive: 4, quoted: 5 };
+
+function wasStopped(steps: StepTable, step: StepIndex): boolean {
+  return steps.parent[step] !== NO_STEP && STOPPED.test(steps.error[step] ?? '');
+}
+
+/** More than a stray request or log line. */
+function isTelling(steps: StepTable, step: StepIndex): boolean {
+  return steps.kind[step] !== Kind.other || steps.size[step] > 1 || steps.parent[step] === NO_STEP;
+}
+
+function rankOf(trace: Trace, step: StepIndex, outerError: string | undefined, dealtWith: boolean): number {
+  const { steps } = trace;
+  const error = steps.error[step];
+  if (repeats(outerError, error)) return dealtWith ? Rank.quotedButDealtWith : Rank.quoted;
+  if (dealtWith || wasStopped(steps, step)) return Rank.none;
+  if (steps.parent[step] === NO_STEP || isRejection(trace, step)) return Rank.decisive;
+  // An outer error that names a cause of its own is not explained by a call that tells of something else.
+  const named = causeNamedBy(outerError);
+  const differs = named !== undefined && named !== 'step-limit' && causeNamedBy(error) !== named;
+  if (!isTelling(steps, step)) return differs ? Rank.none : Rank.stray;
+  return differs && error && isCall(steps, step) && steps.size[step] === 1 ? Rank.none : Rank.open;
+}
+
 export interface Descent {
   /** The failures that pass the error up, outermost first. The last is its origin. */
   path: StepIndex[];
@@ -52,13 +77,13 @@ export interface Descent {
   beside: StepIndex[];
 }
 
-/** For each step, the last of its children under which the model answered. The run's own is at `stepCount`. */
-function lastAnsweringBranches(steps: StepTable, { firstStep, stepCount }: Run): Int32Array {
+/** For each step, the last of its children under which the model was asked. The run's own is at `stepCount`. */
+function lastAskingBranches(steps: StepTable, { firstStep, stepCount }: Run): Int32Array {
   const last = new Int32Array(stepCount + 1).fill(NO_STEP);
   for (let step = firstStep + stepCount - 1; step >= firstStep; step--) {
-    const answered = last[step - firstStep] !== NO_STEP || (steps.kind[step] === Kind.model && worked(steps, step));
+    const asked = last[step - firstStep] !== NO_STEP || steps.kind[step] === Kind.model;
     const parent = steps.parent[step] === NO_STEP ? stepCount : steps.parent[step] - firstStep;
-    if (answered && last[parent] === NO_STEP) last[parent] = step;
+    if (asked && last[parent] === NO_STEP) last[parent] = step;
   }
   return last;
 }
@@ -71,7 +96,7 @@ export function descend(trace: Trace, run: Run): Descent {
   const { steps } = trace;
   const { firstStep, stepCount } = run;
   const retries = findRetries(trace, run);
-  const lastBranch = lastAnsweringBranches(steps, run);
+  const lastBranch = lastAskingBranches(steps, run);
   const resumedMs = new Float64Array(stepCount);
   const descent: Descent = { path: [], beside: [] };
 
@@ -91,24 +116,16 @@ export function descend(trace: Trace, run: Run): Descent {
       resumedMs[step - firstStep] = resumed;
       if (!isFailure(steps, step)) continue;
 
-      const rejection = isRejection(trace, step);
       const wentOn = resumed > -Infinity && !(resumed < steps.endMs[step]);
-      const dealtWith = retries.has(step) || (wentOn && !rejection);
-      const stopped = parent !== NO_STEP && STOPPED.test(steps.error[step] ?? '');
-      const telling = steps.kind[step] !== Kind.other || steps.size[step] > 1 || parent === NO_STEP;
-      let rank = 0;
-      if (repeats(error, steps.error[step])) rank = dealtWith ? 3 : 5;
-      else if (!dealtWith && !stopped) {
-        if (telling) rank = rejection || parent === NO_STEP ? 4 : 2;
-        // A stray request or log line does not outweigh an error that names its own cause.
-        else if (!causeNamedBy(error)) rank = 1;
-      }
-      if (rank > 0 && rank >= best.rank) best = { step, rank };
-      if (rank > 0 && !dealtWith && telling) open.push(step);
+      // A rejection that was never repaired fails the run by itself, however the agent went on.
+      const dealtWith = retries.has(step) || (wentOn && !(scope === NO_STEP && isRejection(trace, step)));
+      const rank = rankOf(trace, step, error, dealtWith);
+      if (rank > Rank.none && rank >= best.rank) best = { step, rank };
+      if (!dealtWith && isTelling(steps, step) && !wasStopped(steps, step)) open.push(step);
       step += steps.size[step] - 1;
     }
-    if (best.step === NO_STEP) return descent;
     for (const step of open) if (step !== best.step) descent.beside.push(step);
+    if (best.step === NO_STEP) return descent;
     descent.path.push(best.step);
     scope = best.step;
   }

@@ -1,13 +1,13 @@
 // What one step has to do with the way its run ended.
 import type { Diagnosis, Phrase, StepRole } from '../../../src/model/diagnosis.ts';
 import { formatCount } from '../../../src/model/format.ts';
-import { Flag, isFailure, isFailureOrigin, Result, Status, type StepIndex } from '../../../src/model/step.ts';
+import { Flag, isFailure, isFailureOrigin, NO_STEP, Result, Status, type StepIndex } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { isRejection } from './classify.ts';
 import { diagnose } from './diagnose.ts';
 import { findRetries, isCall } from './origin.ts';
-import { errorGist, link, nameOf, whatHappened } from './words.ts';
+import { errorGist, link, nameOf, times, whatHappened } from './words.ts';
 
 const MESSAGE_CHARACTERS = 600;
 
@@ -20,7 +20,8 @@ function attemptNote({ attempts, identical, confidence, step: first }: Diagnosis
 
 function failureNote(view: TraceView, run: Run, diagnosis: Diagnosis | null, step: StepIndex): Phrase {
   const { steps } = view.trace;
-  const cause = diagnosis && diagnosis.step >= 0 ? link(diagnosis.step, nameOf(view, diagnosis.step)) : null;
+  const blames = diagnosis && diagnosis.step !== NO_STEP && diagnosis.basis !== 'absence';
+  const cause = blames ? link(diagnosis.step, nameOf(view, diagnosis.step)) : null;
   if (diagnosis?.contributing.some((blame) => blame.step === step)) {
     return cause ? ['A contributing cause. The root cause is ', cause, '.'] : ['A contributing cause.'];
   }
@@ -46,11 +47,13 @@ export async function roleOf(raw: TraceView, view: TraceView, run: Run, step: St
 
   if (diagnosis?.attempts.includes(step)) {
     const check = diagnosis.evidence.find((shown) => isRejection(view.trace, shown));
+    const stuck = `The agent made this call ${times(diagnosis.attempts.length)} instead of moving on.`;
     const said = await errorOf(diagnosis.basis === 'verdict' ? (check ?? step) : step);
     return {
       tone: run.outcome === 'failed' || failed ? 'bad' : 'warn',
       title: run.outcome === 'failed' || failed ? 'Why this failed' : 'Where the run stopped',
-      message: said || `It ${whatHappened(view, diagnosis, diagnosis.httpStatus)}.`,
+      message:
+        said || (diagnosis.cause === 'loop' ? stuck : `It ${whatHappened(view, diagnosis, diagnosis.httpStatus)}.`),
       note: attemptNote(diagnosis, step),
     };
   }
@@ -61,7 +64,8 @@ export async function roleOf(raw: TraceView, view: TraceView, run: Run, step: St
   const warning = (title: string, note: string): StepRole => ({ tone: 'warn', title, message: '', note: [note] });
   if (steps.status[step] === Status.ok && steps.result[step] === Result.invalid) {
     const why = isCall(steps, step) ? 'its result reads as an error' : 'its result was judged invalid';
-    return warning('This may have failed', `It is marked as fine, but ${why}.`);
+    const retried = findRetries(view.trace, run).has(step) ? ' A later try worked.' : '';
+    return warning('This may have failed', `It is marked as fine, but ${why}.${retried}`);
   }
   if (steps.flags[step] & Flag.outputCutOff) return warning('Cut off', 'The reply stops at the model’s output limit.');
   return null;

@@ -38,7 +38,10 @@ async function blameStreak({ raw, run }: Case, last: StepIndex, error = raw.trac
 }
 
 const rejectedByCheck: Rule = async (facts) => {
-  const { raw, origin: check } = facts;
+  const { raw, origin } = facts;
+  // A tripped guardrail often lies beside the step that raises the error for it.
+  const raised = causeNamedBy(facts.error) === 'guardrail' && !isRejection(raw.trace, origin);
+  const check = raised ? lastStep(facts, (step) => isRejection(raw.trace, step)) : origin;
   if (check === NO_STEP || !isRejection(raw.trace, check)) return null;
   const { steps } = raw.trace;
   const { error, output } = await raw.content(check);
@@ -90,7 +93,10 @@ const failedStep: Rule = async (facts) => {
   const goingOn = (step: StepIndex) => step > origin && steps.status[step] !== Status.error;
   if (run.outcome === 'incomplete' && lastStep(facts, goingOn) >= origin + steps.size[origin]) return null;
   const above = [run.error, ...path.map((step) => steps.error[step])];
-  const finding = await blameStreak(facts, origin, error || above.findLast(Boolean));
+  // A wrapper's or a model call's own message is often less telling than the one raised from it.
+  const vague = !error || (!causeNamedBy(error) && !isCall(steps, origin));
+  const clearer = vague ? (above.findLast(causeNamedBy) ?? above.findLast(Boolean)) : error;
+  const finding = await blameStreak(facts, origin, clearer);
   const ownWork = finding.cause !== 'agent-error' && (steps.size[origin] === 1 || steps.kind[origin] !== Kind.agent);
   if (finding.basis === 'silent' && finding.cause === 'agent-error') return null;
   if (finding.cause === 'subagent-timeout' || finding.cause === 'timeout') {

@@ -37,14 +37,21 @@ async function detailOf(view: TraceView, run: Run, diagnosis: Diagnosis): Promis
   const then = limit ? [', then the agent ', link(limit.step, 'ran out of turns')] : [];
   const often = attempts.length > 1 ? ` ${times(attempts.length)}${identical ? ' with the same input' : ''}` : '';
   if (cause === 'loop') {
-    return ['It ', link(step, 'was called'), often, ...(limit ? then : [', then the record stops']), '.'];
+    const ending = limit ? [', then ', link(limit.step, 'ran out of turns')] : [', and then the record stops'];
+    return [
+      'It ',
+      link(step, identical ? 'made the same call' : 'called it'),
+      ` ${times(attempts.length)}`,
+      ...ending,
+      '.',
+    ];
   }
   if (cause === 'cut-off') return [link(step, 'It began'), ', but the file has no end for it.'];
 
   const check = evidence.find((shown) => isRejection(view.trace, shown));
   if (check !== undefined && diagnosis.basis === 'verdict') {
     if (check === step && cause === 'guardrail') return [link(check, 'The guardrail'), ' stopped the run on purpose.'];
-    const said = (await recordedError(view, run, check)).replace(/^\w+_\w+: /, '');
+    const said = await recordedError(view, run, check);
     const empty = evidence.find((shown) => steps.result[shown] === Result.empty);
     const before = empty === undefined ? [] : [opening(view, empty), ' had returned nothing. '];
     return [...before, link(check, 'A check'), said ? ` found: ${quoted(said)}` : ' rejected it.'];
@@ -56,8 +63,9 @@ async function detailOf(view: TraceView, run: Run, diagnosis: Diagnosis): Promis
 
   const said = await recordedError(view, run, step);
   const took = cause.endsWith('timeout') && !often ? durationOf(steps, step) : 0;
-  const how = httpStatus ? `got ${httpStatus}` : took ? `was stopped after ${formatDuration(took)}` : 'failed';
-  if (said && !often && !took) return ['It ', link(step, 'reported'), ` ${quoted(said)}`];
+  const how = httpStatus ? `got ${httpStatus}` : took ? `timed out after ${formatDuration(took)}` : 'failed';
+  if (said && !often && !took) return [link(step, 'The error'), ` was ${quoted(said)}`];
+  if (cause === 'checkpoint-rollback' || cause === 'step-limit') return [link(step, 'The file'), ' records it.'];
   const ending = said && !limit ? `: ${quoted(said)}` : '.';
   return ['It ', link(step, how), often, ...then, ending];
 }
@@ -65,9 +73,13 @@ async function detailOf(view: TraceView, run: Run, diagnosis: Diagnosis): Promis
 async function diagnosed(view: TraceView, run: Run, diagnosis: Diagnosis): Promise<Wording> {
   const { cause, step, httpStatus } = diagnosis;
   const judged = diagnosis.basis === 'verdict' && view.trace.steps.kind[step] === Kind.model;
-  const subject = judged ? 'the answer' : subjectOf(view, step);
+  const subject = judged ? 'the answer' : cause === 'checkpoint-rollback' ? 'its work' : subjectOf(view, step);
+  const what =
+    cause === 'loop'
+      ? `the agent got stuck calling ${subject}`
+      : `${subject} ${whatHappened(view, diagnosis, httpStatus)}`;
   return {
-    headline: `The run ${run.outcome === 'failed' ? 'failed' : 'did not finish'}: ${subject} ${whatHappened(view, diagnosis, httpStatus)}.`,
+    headline: `The run ${run.outcome === 'failed' ? 'failed' : 'did not finish'}: ${what}.`,
     detail: await detailOf(view, run, diagnosis),
     action: actionFor(cause),
   };
@@ -118,7 +130,7 @@ function recovered(view: TraceView, run: Run, failures: StepIndex[]): Wording {
   if (retry === undefined) {
     return {
       headline: `The run finished despite ${errors}.`,
-      detail: [...failed, ', and no later try worked.'],
+      detail: [...failed, ', and the run went on.'],
       action: '',
     };
   }
@@ -140,21 +152,42 @@ function undiagnosed(view: TraceView, run: Run): Wording {
   return run.outcome === 'failed' ? unexplained(run, failures) : recovered(view, run, failures);
 }
 
-function evidenceOf(view: TraceView, run: Run, diagnosis: Diagnosis, step: StepIndex): Phrase {
+function joined(parts: Phrase): Phrase {
+  return parts.flatMap((part, index) => (index === 0 ? [part] : [index === parts.length - 1 ? ' and ' : ', ', part]));
+}
+
+/** One sentence for the blamed step, one for its repeats, one for each witness and one for the steps that echo it. */
+function evidenceOf(view: TraceView, run: Run, diagnosis: Diagnosis): Phrase[] {
   const { steps } = view.trace;
-  const { attempts, cause, contributing } = diagnosis;
-  const attempt = attempts.indexOf(step);
-  const blame = contributing.find((other) => other.step === step);
-  let what = `is ${STATUS_WORDS[STATUSES[steps.status[step]]]}`;
-  if (attempt > 0) what = `${cause === 'loop' ? 'was called' : 'failed'} again (${attempt + 1} of ${attempts.length})`;
-  else if (attempt === 0) what = whatHappened(view, diagnosis, diagnosis.httpStatus);
-  else if (blame) what = whatHappened(view, blame);
-  else if (isRejection(view.trace, step)) what = 'rejected it';
-  else if (isFailure(steps, step)) what = 'failed as a result';
-  else if (steps.result[step] === Result.empty) what = 'returned nothing';
-  else if (steps.status[step] === Status.ok) what = isCall(steps, step) ? 'gave the results' : 'was checked';
-  const offset = steps.startMs[step] - run.startMs;
-  return [link(step, nameOf(view, step)), offset > 0 ? `, at ${formatDuration(offset)},` : '', ` ${what}.`];
+  const { step: blamed, attempts, cause, contributing, evidence } = diagnosis;
+  const offsetOf = (step: StepIndex) => steps.startMs[step] - run.startMs;
+  const named = (step: StepIndex) => link(step, nameOf(view, step));
+  const lines: Phrase[] = [];
+  if (blamed !== NO_STEP) {
+    const what = cause === 'loop' ? 'was first called' : whatHappened(view, diagnosis, diagnosis.httpStatus);
+    const when = offsetOf(blamed) >= 1 ? ` (${formatDuration(offsetOf(blamed))} in)` : '';
+    lines.push([opening(view, blamed), ` ${what}${when}.`]);
+  }
+  const repeats = evidence.filter((step) => attempts.indexOf(step) > 0);
+  if (repeats.length > 0) {
+    const moments: Phrase = repeats.map((step) =>
+      link(step, offsetOf(step) >= 0 ? formatDuration(offsetOf(step)) : `step ${step - run.firstStep + 1}`),
+    );
+    const more = attempts.length - 1 - repeats.length;
+    if (more > 0) moments.push(plural(more, 'more time'));
+    lines.push([cause === 'loop' ? 'It was called again at ' : 'It failed again at ', ...joined(moments), '.']);
+  }
+  const echoes: Phrase = [];
+  for (const step of evidence) {
+    if (attempts.includes(step) || contributing.some((blame) => blame.step === step)) continue;
+    let what = `was ${STATUS_WORDS[STATUSES[steps.status[step]]]}`;
+    if (isRejection(view.trace, step)) what = 'rejected it';
+    else if (steps.result[step] === Result.empty) what = 'had returned nothing';
+    else if (steps.status[step] === Status.ok) what = isCall(steps, step) ? 'gave the results' : 'is what it checked';
+    if (isFailure(steps, step) && !isRejection(view.trace, step)) echoes.push(named(step));
+    else lines.push([opening(view, step), ` ${what}.`]);
+  }
+  return echoes.length > 0 ? [...lines, ['As a result, ', ...joined(echoes), ' failed too.']] : lines;
 }
 
 /** `raw` decides; all text comes from `view`. */
@@ -164,7 +197,7 @@ export async function verdictOf(raw: TraceView, view: TraceView, run: Run): Prom
     outcome: run.outcome,
     ...(diagnosis ? await diagnosed(view, run, diagnosis) : undiagnosed(view, run)),
     diagnosis,
-    evidence: diagnosis?.evidence.map((step) => evidenceOf(view, run, diagnosis, step)) ?? [],
+    evidence: diagnosis ? evidenceOf(view, run, diagnosis) : [],
     contributing: (diagnosis?.contributing ?? []).map((blame) =>
       blame.cause === 'cut-off' && blame.step === NO_STEP
         ? ['The run’s end is not in the file.']

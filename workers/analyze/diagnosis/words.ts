@@ -13,8 +13,8 @@ const WORDS: Record<Cause, [what: string, action: string]> = {
   auth: ['was refused access', 'Check the key that it uses and what that key may do.'],
   'rate-limit': ['hit a rate limit', 'Wait and retry, or raise the quota.'],
   timeout: ['ran out of time', 'Find out what it was waiting for, or allow it longer.'],
-  'subagent-timeout': ['ran out of time as a subagent', 'Give the subagent a smaller task, or allow it longer.'],
-  'provider-error': ['failed at its provider', 'Check the request and the provider’s status, then retry.'],
+  'subagent-timeout': ['ran out of time', 'Give the subagent a smaller task, or allow it longer.'],
+  'provider-error': ['got an error from the provider', 'Check the request and the provider’s status, then retry.'],
   'context-overflow': ['was sent more text than the model can take', 'Trim the history or the tool results.'],
   'output-cut-off': ['was cut off at its output limit', 'Raise the output limit, or ask for less at once.'],
   guardrail: ['was blocked by a guardrail', 'Check whether the rule was meant to apply to this request.'],
@@ -29,8 +29,8 @@ const WORDS: Record<Cause, [what: string, action: string]> = {
   validation: ['did not pass validation', 'Compare the output with what was expected of it.'],
   loop: ['was called over and over', 'Give the agent a way to wait or to give up.'],
   'step-limit': ['ran out of turns', 'Raise the limit, or split the task.'],
-  'checkpoint-rollback': ['undid the work back to a checkpoint', 'Look at what ran just before the rollback.'],
-  'memory-error': ['could not use the agent’s memory', 'Check that the memory store can be read and written.'],
+  'checkpoint-rollback': ['was rolled back to a checkpoint', 'Look at what ran just before the rollback.'],
+  'memory-error': ['could not read or write its memory', 'Check that the memory store can be read and written.'],
   'agent-error': ['stopped with an error', 'Look at the code around the agent: no tool or model call explains it.'],
   'cut-off': ['was still running', 'Check whether the process was stopped, or export the trace again.'],
 };
@@ -60,8 +60,10 @@ export function subjectOf(view: TraceView, step: StepIndex): string {
   if (kind[step] === Kind.model) return 'the model call';
   if (kind[step] === Kind.validation) return `the check ${nameOf(view, step)}`;
   if (kind[step] === Kind.tool && phase[step] === Phase.mcp) return `the MCP tool ${nameOf(view, step)}`;
-  const isRoot = parent[step] === NO_STEP && view.trace.steps.size[step] > 1 && kind[step] !== Kind.tool;
-  return isRoot ? 'the agent' : nameOf(view, step);
+  if (kind[step] === Kind.tool || kind[step] === Kind.retrieval) return nameOf(view, step);
+  if (phase[step] === Phase.subagent) return `the subagent ${nameOf(view, step)}`.replace(/ sub-?agent$/i, '');
+  const isRoot = parent[step] === NO_STEP && view.trace.steps.size[step] > 1;
+  return isRoot || phase[step] === Phase.memory ? 'the agent' : nameOf(view, step);
 }
 
 export function link(step: StepIndex, text: string): Phrase[number] {
@@ -81,10 +83,14 @@ export function times(count: number): string {
 
 const QUOTE_CHARACTERS = 160;
 
+/** What frameworks put before a message: their own words for "error", and the module of an exception's class. */
+const PREAMBLE =
+  /^(?:Error(?: running tool(?: \(non-fatal\))?| in agent run)?: |unsupported_claim: |mismatched_reference: |(?:[a-z_]+\.)+(?=[A-Z]\w+: ))+/;
+
 /** The first paragraph of a redacted error, on one line and without its stack. */
 export function errorGist(error: string | undefined, limit = QUOTE_CHARACTERS): string {
   const [paragraph] = withoutStack(shorten(error ?? '', 20_000)).split(/\n\s*\n/, 1);
-  return shorten(paragraph.replace(/\s+/g, ' ').replace(/^(?:Error: )+/, ''), limit);
+  return shorten(paragraph.replace(/\s+/g, ' ').replace(PREAMBLE, ''), limit);
 }
 
 /** Ends a sentence with quoted text. */

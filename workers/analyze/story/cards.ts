@@ -23,9 +23,10 @@ import { causeOf, httpStatusIn } from '../diagnosis/classify.ts';
 import { isCall } from '../diagnosis/origin.ts';
 import { roleOf } from '../diagnosis/role.ts';
 import { errorGist, nameOf, quoted, whatHappened } from '../diagnosis/words.ts';
+import { answerIn, asksForTool } from './exchange.ts';
 import { inputInWords, oneLine, outputInWords, unwrapped } from './gist.ts';
 import { type Fold, type Outline, REST, toneOf } from './outline.ts';
-import { capitalised, deedOf, inThePast, nameInWords } from './titles.ts';
+import { titleOf } from './titles.ts';
 
 export interface Telling {
   raw: TraceView;
@@ -35,8 +36,6 @@ export interface Telling {
   outline: Outline;
   /** Whether inputs and outputs may be quoted. */
   payloads: boolean;
-  /** The model call that wrote the answer. */
-  answerStep: StepIndex | undefined;
 }
 
 const PILLS: Record<Tone, [story: string, session: string]> = {
@@ -48,10 +47,12 @@ const PILLS: Record<Tone, [story: string, session: string]> = {
 };
 
 const MOST_CHECKS = 5;
+const MOST_INPUTS = 3;
 const PAYLOAD_CHARACTERS = 1500;
 
-function pillOf({ view, outline }: Telling, step: StepIndex, tone: Tone): string {
+function pillOf({ view, outline, diagnosis }: Telling, step: StepIndex, tone: Tone): string {
   const { status, result, kind } = view.trace.steps;
+  if (diagnosis?.step === step && diagnosis.cause === 'loop') return 'Stuck in a loop';
   if (status[step] === Status.paused) return 'Waiting';
   if (status[step] === Status.cancelled) return 'Cancelled';
   if (outline.session) return PILLS[tone][1];
@@ -59,45 +60,11 @@ function pillOf({ view, outline }: Telling, step: StepIndex, tone: Tone): string
   return tone === 'worked' && kind[step] === Kind.validation ? 'Passed' : PILLS[tone][0];
 }
 
-/** In the present tense, or as the file's label has it. */
-function deedFor({ view, answerStep, outline }: Telling, step: StepIndex): string {
-  const { steps } = view.trace;
-  const name = nameOf(view, step);
-  const label = view.mode === 'structure' ? '' : oneLine(view.label(step), 80);
-  const labelled = label && deedOf(label);
-  if (labelled) return labelled;
-  switch (steps.kind[step]) {
-    case Kind.model:
-      if (steps.status[step] !== Status.ok) return 'ask the model';
-      return step === answerStep ? 'write the answer' : 'write a reply';
-    case Kind.validation:
-      return deedOf(name) ?? `run the check “${nameInWords(name)}”`;
-    case Kind.handoff:
-      return `hand over to ${/^(?:transfer.to|handoff(?:.to)?|.*(?:→|->))\W*_?(.+)$/i.exec(name)?.[1] ?? 'another agent'}`;
-    case Kind.agent:
-      if (outline.checks.has(step) || steps.status[step] === Status.error) return 'finish the task';
-      return steps.phase[step] === Phase.subagent ? `ask ${name} for help` : `run ${name}`;
-    case Kind.retrieval:
-      return deedOf(name)?.match(/^\w+ .+/)?.[0] ?? 'search the documents';
-    case Kind.tool:
-      return deedOf(name)?.match(/^\w+ .+/)?.[0] ?? `use the “${nameInWords(name)}” tool`;
-    default:
-      return deedOf(name)?.match(/^\w+ .+/)?.[0] ?? `run “${name}”`;
-  }
-}
-
-function titleOf(telling: Telling, step: StepIndex): string {
-  const { view } = telling;
-  const { steps } = view.trace;
-  const label = view.mode === 'structure' ? '' : oneLine(view.label(step), 80);
-  if (/^[A-Z]\w+ed\b/.test(label) && steps.status[step] === Status.ok) return label;
-  const deed = deedFor(telling, step);
-  const status = steps.status[step];
-  if (status === Status.paused) return `Waited to ${deed}`;
-  if (status === Status.pending || status === Status.cancelled) return `Started to ${deed}`;
-  const failed = isCall(steps, step) ? steps.result[step] === Result.invalid : false;
-  const gaveVerdict = steps.kind[step] === Kind.validation && steps.result[step] === Result.invalid;
-  return (status === Status.error && !gaveVerdict) || failed ? `Tried to ${deed}` : capitalised(inThePast(deed));
+function replyInWords({ outline, payloads }: Telling, step: StepIndex, output: unknown): string {
+  if (asksForTool(output)) return 'The model asked for a tool, but no call of it follows in the record.';
+  if (step === outline.answerStep) return 'The trace cannot show whether it is right.';
+  const said = payloads ? answerIn(output) : '';
+  return said ? `It said ${quoted(oneLine(said, 140))}` : 'The model replied.';
 }
 
 function outcomeOf(telling: Telling, fold: Fold, { output }: StepContent): string {
@@ -107,9 +74,9 @@ function outcomeOf(telling: Telling, fold: Fold, { output }: StepContent): strin
   const many = fold.steps.length > 1;
   const result = output === undefined ? '' : outputInWords(output, payloads);
   if (diagnosis?.step === step) {
+    if (diagnosis.cause === 'checkpoint-rollback') return 'What it had done since the checkpoint was undone.';
     if (diagnosis.cause !== 'loop') return `It ${whatHappened(view, diagnosis, diagnosis.httpStatus)}.`;
-    const same = diagnosis.identical ? 'The agent kept making the very same call.' : 'The agent kept calling it.';
-    return payloads && result ? `${same} ${result.replace(/^It/, 'At first it')}` : same;
+    return payloads && result ? result.replace(/^It/, 'The first call') : 'The agent kept repeating this call.';
   }
   if (isFailure(steps, step)) {
     if (steps.kind[step] === Kind.validation && steps.result[step] === Result.invalid) return 'It found a problem.';
@@ -132,10 +99,12 @@ function outcomeOf(telling: Telling, fold: Fold, { output }: StepContent): strin
     case Kind.handoff:
       return 'That agent took over from here.';
     case Kind.model:
-      return fold.tone === 'worked' ? 'The model replied, and the reply passed its check.' : 'The model replied.';
+      return fold.tone === 'worked' ? 'The reply passed its check.' : replyInWords(telling, step, output);
+    case Kind.agent:
+      return 'It finished its part.';
     default:
-      if (!result)
-        return `It finished; what it returned ${view.mode === 'structure' ? 'is left out' : 'was not recorded'}.`;
+      if (steps.kind[step] === Kind.other && (!result || steps.phase[step] === Phase.memory)) return 'It finished.';
+      if (!result) return 'It finished, but its result was not recorded.';
       if (!many) return result;
       return payloads ? result.replace(/^It/, 'The first call') : 'Each call returned a result.';
   }
@@ -177,13 +146,20 @@ async function whyOf(telling: Telling, fold: Fold, content: StepContent): Promis
   const [step] = fold.steps;
   if (fold.tone !== 'failed') return null;
   const role = await roleOf(raw, view, run, step);
-  if (role?.tone === 'bad') return role;
+  if (role && (role.tone === 'bad' || telling.diagnosis?.step === step)) return role;
   const check = outline.checks.get(step)?.find((judge) => isFailure(steps, judge));
   // An error that is recorded only as the output is a payload too.
   const said =
     check !== undefined ? (await view.content(check)).error : payloads ? asText(unwrapped(content.output ?? '')) : '';
   const note = role ? phraseText(role.note) : 'A check rejected it.';
   return { tone: 'bad', title: 'Why this failed', message: errorGist(said, 300), note: [note] };
+}
+
+async function aboutOf(view: TraceView, calls: StepIndex[], identical: boolean): Promise<string> {
+  const inputs = new Set<string>();
+  for (const step of calls.slice(0, MOST_INPUTS)) inputs.add(inputInWords((await view.content(step)).input));
+  inputs.delete('');
+  return [...inputs, ...(inputs.size > 0 && calls.length > MOST_INPUTS && !identical ? ['…'] : [])].join(' · ');
 }
 
 function restCard({ view }: Telling, { steps }: Fold): StoryCard {
@@ -214,14 +190,15 @@ export async function cardOf(telling: Telling, fold: Fold): Promise<StoryCard> {
   // The judged step's box already quotes the check.
   for (const check of checks) if (check.why?.message === why?.message) check.why = null;
 
-  const about = payloads && isCall(steps, step) ? inputInWords(content.input) : '';
+  const about = payloads && isCall(steps, step) ? await aboutOf(view, fold.steps, isCause && diagnosis.identical) : '';
+  const often = count === 2 ? 'twice' : `${formatCount(count)} times`;
   return {
     steps: fold.steps,
     tone: fold.tone,
     pill: pillOf(telling, step, fold.tone),
-    title: titleOf(telling, step),
-    about: about && count > 1 && !(isCause && diagnosis.identical) ? `First with ${about}` : about,
-    repeats: count === 1 ? '' : `${fold.tone === 'failed' || isCause ? 'tried ' : ''}${formatCount(count)} times`,
+    title: titleOf(telling, step, content.output),
+    about,
+    repeats: count === 1 ? '' : `${fold.tone === 'failed' ? 'tried ' : ''}${often}`,
     outcome: outcomeOf(telling, fold, content),
     time: timeOf(telling, fold.steps),
     why,

@@ -3,12 +3,12 @@ import { spokenText } from '../../../src/model/conversation.ts';
 import { isFields } from '../../../src/model/json.ts';
 import { Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
-import { unfold } from '../../read/parse.ts';
+
 import type { TraceView } from '../../session/context.ts';
 import { readMessages } from '../conversation/read-messages.ts';
 import { stepsOf } from '../diagnosis/origin.ts';
 import { isModelCall } from '../statistics/calls.ts';
-import { fieldsInWords } from './gist.ts';
+import { decoded, fieldsInWords } from './gist.ts';
 
 export interface Said {
   text: string;
@@ -20,24 +20,33 @@ const REQUEST_KEYS = ['query', 'question', 'prompt', 'user_prompt', 'task', 'req
 const ANSWER_KEYS = ['answer', 'final_output', 'final_result', 'response', 'output', 'result', 'text'];
 
 function plainText(given: unknown, keys: string[]): string {
-  const value = unfold(given);
+  const value = decoded(given);
   const found = isFields(value) ? keys.map((key) => value[key]).find((item) => typeof item === 'string') : value;
   return typeof found === 'string' ? found.trim() : '';
 }
 
 function requestIn(input: unknown): string {
   const messages = readMessages(input);
-  if (!messages) return plainText(input, REQUEST_KEYS);
-  const asked = messages.findLast((message) => message.role === 'user' && spokenText(message));
-  return asked ? spokenText(asked).trim() : '';
+  const asked = messages?.findLast((message) => message.role === 'user' && spokenText(message));
+  const text = messages ? (asked ? spokenText(asked) : '') : plainText(input, REQUEST_KEYS);
+  // Coding agents record a slash command as tags.
+  const command = /<command-name>([^<]*)</.exec(text)?.[1];
+  return (command ? `${command} ${/<command-args>([^<]*)</.exec(text)?.[1] ?? ''}` : text).trim();
 }
 
-function answerIn(output: unknown): string {
+export function asksForTool(output: unknown): boolean {
+  return (
+    readMessages(output)
+      ?.at(-1)
+      ?.parts.some((part) => part.type === 'tool-call') ?? false
+  );
+}
+
+export function answerIn(output: unknown): string {
   const last = readMessages(output)?.at(-1);
   if (!last) return plainText(output, ANSWER_KEYS);
   // Words beside a tool request are a remark on the way, not the answer.
-  const final = last.role === 'assistant' && !last.parts.some((part) => part.type === 'tool-call');
-  return final ? spokenText(last).trim() : '';
+  return last.role === 'assistant' && !asksForTool(output) ? spokenText(last).trim() : '';
 }
 
 async function firstSaid(
@@ -56,7 +65,7 @@ async function firstSaid(
 }
 
 /** Structured input or output, for an agent that takes or gives no prose. */
-const structured = (value: unknown) => (readMessages(value) ? '' : fieldsInWords(unfold(value), 8));
+const structured = (value: unknown) => (readMessages(value) ? '' : fieldsInWords(decoded(value), 8));
 
 function landmarks({ trace: { steps } }: TraceView, run: Run) {
   const all = [...stepsOf(run)];

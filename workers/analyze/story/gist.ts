@@ -10,6 +10,16 @@ export function oneLine(text: string, limit: number): string {
   return shorten(shorten(text.trim(), limit * 20).replace(/\s+/g, ' '), limit);
 }
 
+/** `unfold`, and also text that was JSON-encoded once too often or is Python's spelling of one argument. */
+export function decoded(given: unknown): unknown {
+  const value = unfold(given);
+  if (typeof value !== 'string') return value;
+  const argument = /^\{'(\w+)': '([^']*)'\}$|^\{'(\w+)': "([^"]*)"\}$/.exec(value);
+  if (argument) return Object.fromEntries([[argument[1] ?? argument[3], argument[2] ?? argument[4]]]);
+  const inner = value.startsWith('"') ? unfold(`[${value}]`) : null;
+  return Array.isArray(inner) && inner.length === 1 ? inner[0] : value;
+}
+
 function isScalar(value: unknown): boolean {
   return value !== null && value !== undefined && value !== '' && typeof value !== 'object';
 }
@@ -28,14 +38,16 @@ const keyInWords = (key: string) =>
 /** "city: Paris, days: 3", from the first plain members of an object. */
 export function fieldsInWords(value: unknown, most: number): string {
   if (!isFields(value)) return '';
-  const plain = Object.entries(value).filter(([, item]) => isScalar(item));
+  const plain = Object.entries(value)
+    .map(([key, item]): [string, unknown] => [key, Array.isArray(item) && item.every(isScalar) ? item.join(' ') : item])
+    .filter(([key, item]) => key !== 'type' && isScalar(item));
   const words = plain.slice(0, most).map(([key, item]) => `${keyInWords(key)}: ${oneLine(String(item), 60)}`);
   return words.join(', ') + (plain.length > most ? ', …' : '');
 }
 
 /** Frameworks wrap a payload in a message, in content blocks or under one key. */
 export function unwrapped(given: unknown): unknown {
-  let value = unfold(given);
+  let value = decoded(given);
   for (let layer = 0; layer < 4; layer++) {
     const part = readMessages(value)?.at(-1)?.parts[0];
     const members = isFields(value) ? Object.entries(value) : [];
@@ -44,11 +56,12 @@ export function unwrapped(given: unknown): unknown {
     else if (part?.type === 'tool-call') value = part.input;
     else if (members.length === 1 && /^(?:input|output|result|response|value|args)$/.test(members[0][0])) {
       value = members[0][1];
-    } else if (isFields(value) && /text$/.test(String(value.type)) && 'text' in value) value = value.text;
+    } else if (isFields(value) && isFields(value.kwargs) && 'args' in value) value = value.kwargs;
+    else if (isFields(value) && /text$/.test(String(value.type)) && 'text' in value) value = value.text;
     else if (Array.isArray(blocks) && isFields(blocks[0]) && /text$/.test(String(blocks[0].type))) {
       value = contentText(blocks);
     } else break;
-    value = unfold(value);
+    value = decoded(value);
   }
   return value;
 }
@@ -68,7 +81,9 @@ function listInWords(list: unknown[], key: string, payloads: boolean): string {
   const named = payloads && list.length > 0 && titles.every(isScalar);
   const examples = titles.map((title) => oneLine(String(title), 40)).join(', ');
   const count = plural(list.length, 'result', noun);
-  return named ? `It returned ${count}: ${examples}${list.length > 3 ? ' and more' : ''}.` : `It returned ${count}.`;
+  if (named) return `It returned ${count}: ${examples}${list.length > 3 ? ' and more' : ''}.`.replace(/….$/, '…');
+  const only = payloads && list.length === 1 ? fieldsInWords(list[0], 4) : '';
+  return only ? `It returned ${count}: ${quoted(only)}` : `It returned ${count}.`;
 }
 
 /** Without `payloads`, the sentence tells only the size of the result. */
@@ -80,5 +95,5 @@ export function outputInWords(output: unknown, payloads: boolean): string {
   if (key && Array.isArray(list) && members.length <= 3) return listInWords(list, key, payloads);
   if (payloads && isScalar(value)) return `It returned ${quoted(oneLine(String(value), 140))}`;
   const words = payloads ? fieldsInWords(value, 4) : '';
-  return words ? `It returned ${words.replace(/(?<![.…])$/, '.')}` : 'It returned a result.';
+  return words ? `It returned ${quoted(words)}` : 'It returned a result.';
 }

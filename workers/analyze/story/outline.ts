@@ -32,6 +32,8 @@ export interface Outline {
   checks: Map<StepIndex, StepIndex[]>;
   /** An MCP session: calls to a server, with no model in sight. */
   session: boolean;
+  /** The last model call of a run that came to an end, or NO_STEP. */
+  answerStep: StepIndex;
 }
 
 /** The group of what lies between a long run's first and last cards. */
@@ -74,6 +76,7 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
   const first = all[0];
   // The nearest agent or tool around each step.
   const owner = new Int32Array(all.length);
+  const insideTool = new Uint8Array(all.length);
   const lastReply = new Map<StepIndex, StepIndex>();
   const asksForTools = new Set<StepIndex>();
   const owns = (step: StepIndex) => steps.kind[step] === Kind.agent || steps.kind[step] === Kind.tool;
@@ -81,6 +84,9 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
     const parent = steps.parent[step];
     const around = parent === NO_STEP || owns(parent) ? parent : owner[parent - first];
     owner[step - first] = around;
+    insideTool[step - first] = Number(
+      around !== NO_STEP && (steps.kind[around] === Kind.tool || insideTool[around - first] === 1),
+    );
     if (isModelCall(steps, step)) lastReply.set(around, step).set(NO_STEP, step);
     else if (steps.kind[step] === Kind.tool || steps.kind[step] === Kind.handoff) {
       asksForTools.add(lastReply.get(around) ?? lastReply.get(NO_STEP) ?? NO_STEP);
@@ -91,13 +97,13 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
     if (nested.has(step)) return false;
     if (blamed.has(step) || checks.has(step) || isFailureOrigin(steps, step)) return true;
     if (steps.flags[step] & Flag.plumbing) return false;
-    const around = owner[step - first];
-    const insideTool = around !== NO_STEP && steps.kind[around] === Kind.tool;
+    // What happens in a tool's own model call or subagent is told as that tool's result.
+    const told = insideTool[step - first] === 1;
     switch (steps.kind[step]) {
       case Kind.model:
-        return toneOf(steps, step) === 'thin' || !(asksForTools.has(step) || insideTool);
+        return toneOf(steps, step) === 'thin' || !(asksForTools.has(step) || told);
       case Kind.agent:
-        return steps.phase[step] === Phase.subagent && !insideTool;
+        return steps.phase[step] === Phase.subagent && !told;
       case Kind.other:
         return !isFailure(steps, step) && (steps.phase[step] === Phase.mcp || steps.phase[step] === Phase.memory);
       default:
@@ -170,10 +176,9 @@ export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | nul
   const attempts = new Set(diagnosis?.attempts);
   const blamed = new Set([...attempts, ...(diagnosis?.contributing ?? []).map(({ step }) => step)]);
   const chosen = inTimeOrder(steps, chooseSteps(steps, all, checks, blamed));
-  const session =
-    chosen.length > 0 &&
-    all.every((step) => steps.phase[step] === Phase.mcp || steps.parent[step + 1] === step) &&
-    chosen.every((step) => steps.phase[step] === Phase.mcp);
+  const session = run.totals.modelCalls === 0 && chosen.every((step) => steps.phase[step] === Phase.mcp);
+  const lastReply = run.outcome === 'incomplete' ? undefined : all.findLast((step) => isModelCall(steps, step));
+  const answerStep = lastReply ?? NO_STEP;
 
   const singles: Fold[] = [];
   let cause: Fold | undefined;
@@ -185,17 +190,17 @@ export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | nul
     if (!(endMs <= busyUntilMs)) busyUntilMs = endMs;
     const tone = toneOf(steps, step, checks.get(step));
     if (!attempts.has(step)) {
-      const key = `${steps.kind[step]} ${steps.nameId[step]} ${steps.status[step]} ${tone}`;
+      const key = `${steps.kind[step]} ${steps.nameId[step]} ${steps.status[step]} ${tone} ${step === answerStep}`;
       singles.push({ steps: [step], tone, key, group });
     } else if (cause) cause.steps.push(step);
     else {
-      cause = { steps: [step], tone: run.outcome === 'failed' ? 'failed' : tone, key: CAUSE, group };
+      cause = { steps: [step], tone: diagnosis?.cause === 'cut-off' ? tone : 'failed', key: CAUSE, group };
       singles.push(cause);
     }
   }
 
   const folds = foldRepeats(singles);
-  if (folds.length <= MOST_CARDS) return { folds, checks, session };
+  if (folds.length <= MOST_CARDS) return { folds, checks, session, answerStep };
   const middle = foldMiddle(folds.slice(END_CARDS, -END_CARDS));
-  return { folds: [...folds.slice(0, END_CARDS), ...middle, ...folds.slice(-END_CARDS)], checks, session };
+  return { folds: [...folds.slice(0, END_CARDS), ...middle, ...folds.slice(-END_CARDS)], checks, session, answerStep };
 }

@@ -2,19 +2,20 @@
 import { formatCount, formatDuration, formatMoment, plural, shorten, UNKNOWN } from '../../../src/model/format.ts';
 import { FORMAT_NAMES } from '../../../src/model/run.ts';
 import { costLabel, formatCost } from '../../../src/model/statistics.ts';
-import { NO_STEP } from '../../../src/model/step.ts';
+import { NO_STEP, Result } from '../../../src/model/step.ts';
 import type { Fact, Story, StorySection } from '../../../src/model/story.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
 import { verdictOf } from '../diagnosis/verdict.ts';
-import { isModelCall } from '../statistics/calls.ts';
+import { times } from '../diagnosis/words.ts';
+
 import { runCost } from '../statistics/cost.ts';
 import { cardOf, type Telling } from './cards.ts';
+import { capitalised } from './deeds.ts';
 import { findAnswer, findRequest } from './exchange.ts';
 import { oneLine } from './gist.ts';
 import { MIDDLE, outlineOf, toneOf } from './outline.ts';
-import { capitalised } from './titles.ts';
 
 const EXCHANGE_CHARACTERS = 1500;
 
@@ -57,7 +58,7 @@ async function sectionsOf(telling: Telling): Promise<StorySection[]> {
 
 const ENDINGS = {
   failed: 'The run ended in failure.',
-  incomplete: 'The run had not finished when the record ends.',
+  incomplete: 'The record ends before the run does.',
   recovered: 'The run still reached its end.',
   ok: 'The run reached its end.',
 };
@@ -66,14 +67,16 @@ function recapOf({ view, run, outline }: Telling): string {
   const { steps } = view.trace;
   const calls = [...stepsOf(run)].filter((step) => isCall(steps, step));
   const tones = calls.map((step) => toneOf(steps, step, outline.checks.get(step)));
-  const counted = Object.entries({ failed: 'failed', thin: 'returned nothing or only part', open: 'did not finish' })
+  const partial = calls.some((step) => steps.result[step] === Result.partial);
+  const thin = partial ? 'came back empty or incomplete' : 'came back empty';
+  const counted = Object.entries({ failed: 'failed', thin: thin, open: 'did not finish' })
     .map(([tone, words]) => [tones.filter((found) => found === tone).length, words] as const)
     .filter(([count]) => count > 0)
     .map(([count, words]) => `${calls.length === 1 ? 'which' : formatCount(count)} ${words}`);
   const list = new Intl.ListFormat('en-GB');
   const { modelCalls } = run.totals;
   const did = [
-    modelCalls > 0 && `asked the model ${modelCalls === 1 ? 'once' : plural(modelCalls, 'time')}`,
+    modelCalls > 0 && `asked the model ${times(modelCalls)}`,
     calls.length > 0 && `made ${plural(calls.length, 'tool call')}`,
   ].filter((part) => part !== false);
   const ofWhich = counted.length > 0 ? `, ${calls.length === 1 ? '' : 'of which '}${list.format(counted)}` : '';
@@ -83,16 +86,13 @@ function recapOf({ view, run, outline }: Telling): string {
 
 /** `raw` decides; all text comes from `view`. Only the steps on cards are read. */
 export async function tellStory(raw: TraceView, view: TraceView, run: Run, withPayloads: boolean): Promise<Story> {
-  const { steps } = view.trace;
   const payloads = withPayloads && view.mode !== 'structure';
   // Content waits for the secret scan, and the names that follow should too.
   await view.runContent(run);
   const verdict = await verdictOf(raw, view, run);
   const { diagnosis } = verdict;
-  const outline = outlineOf(steps, run, diagnosis);
-  const answerStep =
-    run.outcome === 'incomplete' ? undefined : [...stepsOf(run)].findLast((step) => isModelCall(steps, step));
-  const telling: Telling = { raw, view, run, diagnosis, outline, payloads, answerStep };
+  const outline = outlineOf(view.trace.steps, run, diagnosis);
+  const telling: Telling = { raw, view, run, diagnosis, outline, payloads };
   const sections = await sectionsOf(telling);
   const told = async (find: typeof findRequest) => {
     const said = payloads ? await find(view, run) : null;
