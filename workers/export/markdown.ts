@@ -82,7 +82,8 @@ async function stepDetails(view: TraceView, run: Run, step: StepIndex, cause: St
 
 async function failingSteps(view: TraceView, run: Run, { diagnosis }: Verdict, room: number): Promise<string[]> {
   const { steps } = view.trace;
-  const failing = [...stepsOf(run)].filter(
+  const failing = stepsOf(
+    run,
     (step) => isFailureOrigin(steps, step) || (steps.result[step] === Result.invalid && !isFailure(steps, step)),
   );
   const cause = diagnosis?.step ?? NO_STEP;
@@ -127,7 +128,7 @@ function* byImportance(view: TraceView, run: Run, evidence: StepIndex[]): Genera
       yield above;
     for (let near = Math.max(run.firstStep, step - 3); near < Math.min(end, step + 4); near++) yield near;
   }
-  yield* [...stepsOf(run)].filter((step) => isFailureOrigin(steps, step)).slice(0, MOST_ROWS / 10);
+  yield* stepsOf(run, (step) => isFailureOrigin(steps, step)).slice(0, MOST_ROWS / 10);
   for (let offset = 0; offset < run.stepCount; offset++) yield* [run.firstStep + offset, end - 1 - offset];
 }
 

@@ -1,42 +1,52 @@
-import { type OpenOptions, openText } from './open.ts';
+// Runs written as small trees, and turned into Timeline JSON.
+import type { StepKind, StepStatus } from '../../../src/model/step.ts';
 
-type Fields = Record<string, unknown>;
-/** `'  tool search: 404'`: two spaces a level, kind, name and, after a colon, an error. More fields may follow. */
-export type Line = string | [string, Fields];
+export interface Sketch {
+  kind: StepKind;
+  name: string;
+  status?: StepStatus;
+  input?: unknown;
+  output?: unknown;
+  error?: string;
+  model?: string;
+  usage?: { input: number; output: number };
+  flags?: string[];
+  /** By default steps follow one another, 100 ms apart. */
+  startMs?: number | null;
+  endMs?: number | null;
+  children?: Sketch[];
+}
 
-/** Timeline JSON for steps that run one after another, 100 ms apart. Their ids are their line numbers. */
-export function sketch(lines: Line[], run: Fields = {}): string {
-  const above: Fields[] = [];
-  const steps = lines.map((line, index) => {
-    const [text, more] = typeof line === 'string' ? [line, {}] : line;
-    const [, indent, kind, name, error] = /^( *)(\w+) ([^:]+)(?:: (.*))?$/s.exec(text) ?? [];
-    above.length = indent.length / 2;
-    const endMs = index * 100 + 90;
-    for (const outer of above) outer.endMs = endMs;
-    const status = error === undefined ? 'ok' : 'error';
-    const parentId = above.at(-1)?.id;
-    const step = {
-      id: `${index}`,
-      runId: 'r',
-      parentId,
-      kind,
-      name,
-      status,
-      error,
-      startMs: index * 100,
-      endMs,
-      ...more,
+type More = Partial<Sketch>;
+
+export const agent = (name: string, children: Sketch[], more?: More): Sketch => ({
+  kind: 'agent',
+  name,
+  children,
+  ...more,
+});
+export const model = (more?: More): Sketch => ({ kind: 'model', name: 'chat', model: 'gpt-4o', ...more });
+export const tool = (name: string, input?: unknown, more?: More): Sketch => ({ kind: 'tool', name, input, ...more });
+export const fails = (error: string): More => ({ status: 'error', error });
+export const repeat = (times: number, round: (index: number) => Sketch[]): Sketch[] =>
+  Array.from({ length: times }, (_, index) => round(index)).flat();
+
+/** One run for each list of roots, in this order. */
+export function timeline(runs: Sketch[][], prefix = 'run'): string {
+  let clock = 0;
+  const written = runs.map((roots, index) => {
+    const runId = `${prefix}-${index + 1}`;
+    const steps: object[] = [];
+    const write = ({ children = [], ...fields }: Sketch, parentId: string | null) => {
+      clock += 100;
+      const step = { id: `${runId}-${steps.length}`, runId, parentId, status: 'ok', startMs: clock, endMs: 0 };
+      steps.push(step);
+      for (const child of children) write(child, step.id);
+      clock += 100;
+      Object.assign(step, { endMs: clock }, fields);
     };
-    above.push(step);
-    return step;
+    for (const root of roots) write(root, null);
+    return { id: runId, name: 'Refund request', steps };
   });
-  return JSON.stringify({ format: 'tracefall', version: 1, runs: [{ id: 'r', name: 'Sketch', ...run, steps }] });
-}
-
-export function openSketch(lines: Line[], run?: Fields, options?: OpenOptions) {
-  return openText(sketch(lines, run), options);
-}
-
-export function repeated(count: number, make: (index: number) => Line[]): Line[] {
-  return Array.from({ length: count }, (_, index) => make(index)).flat();
+  return JSON.stringify({ format: 'tracefall', version: 1, runs: written });
 }

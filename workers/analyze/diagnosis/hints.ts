@@ -1,20 +1,20 @@
 // Signs that something may be wrong in a run, too weak to change its outcome.
 import type { Diagnosis, Phrase } from '../../../src/model/diagnosis.ts';
-import { Flag, Result, Status, type StepIndex } from '../../../src/model/step.ts';
+import { Flag, NO_STEP, Result, Status } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { findAnswer } from '../story/exchange.ts';
-import { findRetries, isCall, stepsOf } from './origin.ts';
+import { findRetries, isCall, lastStep, stepsOf } from './origin.ts';
 import { link, opening, times } from './words.ts';
 
 /** English only: an answer in another language that admits to finding nothing still gets the hint. */
 const ADMITS_NOTHING =
   /\b(?:no|none|nothing|cannot|unable|sorry|unfortunately|empty|zero|not (?:find|found|able|sure|have|available|know|contain))\b|n['’]t\b/i;
 
-async function answeredFromNothing(raw: TraceView, view: TraceView, run: Run, calls: StepIndex[]) {
+async function answeredFromNothing(raw: TraceView, view: TraceView, run: Run) {
   const { steps, strings } = raw.trace;
-  const last = calls.at(-1);
-  if (last === undefined || steps.result[last] !== Result.empty || steps.status[last] !== Status.ok) return null;
+  const last = lastStep(run, (step) => isCall(steps, step));
+  if (last === NO_STEP || steps.result[last] !== Result.empty || steps.status[last] !== Status.ok) return null;
   // A tool that acts, such as one that saves a file, has nothing to return.
   const acts =
     /^(?:write|save|send|set|delete|update|create|post|edit|add|remove|run|exec|bash|shell|code)|write$/i.test(
@@ -33,15 +33,18 @@ async function answeredFromNothing(raw: TraceView, view: TraceView, run: Run, ca
 export async function findHints(raw: TraceView, view: TraceView, run: Run, diagnosis: Diagnosis | null) {
   const { steps } = raw.trace;
   const blamed = new Set([...(diagnosis?.attempts ?? []), ...(diagnosis?.evidence ?? [])]);
-  const all = [...stepsOf(run)].filter((step) => !blamed.has(step));
-  const calls = [...stepsOf(run)].filter((step) => isCall(steps, step));
   const hints: Phrase[] = [];
 
-  const unfounded = diagnosis ? null : await answeredFromNothing(raw, view, run, calls);
+  const unfounded = diagnosis ? null : await answeredFromNothing(raw, view, run);
   if (unfounded) hints.push(unfounded);
 
-  const disguised = all.filter(
-    (step) => isCall(steps, step) && steps.status[step] === Status.ok && steps.result[step] === Result.invalid,
+  const disguised = stepsOf(
+    run,
+    (step) =>
+      steps.result[step] === Result.invalid &&
+      steps.status[step] === Status.ok &&
+      isCall(steps, step) &&
+      !blamed.has(step),
   );
   if (disguised.length > 0) {
     const [first] = disguised;
@@ -53,7 +56,7 @@ export async function findHints(raw: TraceView, view: TraceView, run: Run, diagn
     ]);
   }
 
-  const cutOff = all.findLast((step) => steps.flags[step] & Flag.outputCutOff);
-  if (cutOff !== undefined) hints.push([link(cutOff, 'A reply'), ' was cut off at the model’s output limit.']);
+  const cutOff = lastStep(run, (step) => steps.flags[step] & Flag.outputCutOff && !blamed.has(step));
+  if (cutOff !== NO_STEP) hints.push([link(cutOff, 'A reply'), ' was cut off at the model’s output limit.']);
   return hints;
 }

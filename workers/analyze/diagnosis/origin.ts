@@ -3,8 +3,17 @@ import { Flag, isFailure, Kind, NO_STEP, Result, Status, type StepIndex } from '
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
 import { causeNamedBy, isRejection, withoutStack } from './classify.ts';
 
-export function* stepsOf(run: Run): Generator<StepIndex> {
-  for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) yield step;
+/** A run's steps in tree order: all, or those that fit. */
+export function stepsOf({ firstStep, stepCount }: Run, fits: (step: StepIndex) => unknown = () => true): StepIndex[] {
+  const found: StepIndex[] = [];
+  for (let step = firstStep; step < firstStep + stepCount; step++) if (fits(step)) found.push(step);
+  return found;
+}
+
+/** NO_STEP when none fits. */
+export function lastStep({ firstStep, stepCount }: Run, fits: (step: StepIndex) => unknown): StepIndex {
+  for (let step = firstStep + stepCount - 1; step >= firstStep; step--) if (fits(step)) return step;
+  return NO_STEP;
 }
 
 export function isCall(steps: StepTable, step: StepIndex): boolean {
@@ -17,9 +26,14 @@ export function worked(steps: StepTable, step: StepIndex): boolean {
   return steps.status[step] === Status.ok && steps.result[step] !== Result.invalid;
 }
 
+const knownRetries = new WeakMap<Run, Map<StepIndex, StepIndex>>();
+
 /** For each failure that a later call of the same name made good, that call. */
 export function findRetries({ steps }: Trace, run: Run): Map<StepIndex, StepIndex> {
+  const known = knownRetries.get(run);
+  if (known) return known;
   const retries = new Map<StepIndex, StepIndex>();
+  knownRetries.set(run, retries);
   const nextSuccess = new Map<number, StepIndex>();
   for (let step = run.firstStep + run.stepCount - 1; step >= run.firstStep; step--) {
     if (worked(steps, step)) nextSuccess.set(steps.nameId[step], step);

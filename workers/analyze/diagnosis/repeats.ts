@@ -48,7 +48,7 @@ export async function compareInputs(raw: TraceView, attempts: StepIndex[]): Prom
 /** The call that the steps before `end` kept making. Where inputs were not recorded, only names can be compared. */
 export async function findLoop(raw: TraceView, run: Run, end: StepIndex): Promise<Attempts | null> {
   const { steps } = raw.trace;
-  const calls = [...stepsOf(run)].filter((step) => step < end && isCall(steps, step));
+  const calls = stepsOf(run, (step) => step < end && isCall(steps, step));
   if (calls.length < SHORTEST_LOOP) return null;
   const tail = calls.slice(-LAST_CALLS);
   const names = new Set(tail.map((step) => steps.nameId[step]));

@@ -5,7 +5,7 @@ import { Flag, Kind, NO_STEP, Result, Status, type StepIndex } from '../../../sr
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { causeNamedBy, causeOf, causeOfRejection, httpStatusIn, isRejection, ROLLBACK } from './classify.ts';
-import { type Descent, isCall, stepsOf, worked } from './origin.ts';
+import { type Descent, isCall, lastStep, worked } from './origin.ts';
 import { compareInputs, failureStreak, findLoop } from './repeats.ts';
 
 export interface Case extends Descent {
@@ -20,11 +20,6 @@ export interface Case extends Descent {
 export type Finding = Blame & { basis: Basis } & Partial<Omit<Diagnosis, 'confidence'>>;
 type Rule = (facts: Case) => Promise<Finding | null> | Finding | null;
 
-function lastStep({ run }: Case, fits: (step: StepIndex) => boolean): StepIndex {
-  for (let step = run.firstStep + run.stepCount - 1; step >= run.firstStep; step--) if (fits(step)) return step;
-  return NO_STEP;
-}
-
 /** Blames the first of the failed attempts that ended with `last`. */
 async function blameStreak({ raw, run }: Case, last: StepIndex, error = raw.trace.steps.error[last]): Promise<Finding> {
   const streak = failureStreak(raw.trace, run, last);
@@ -38,17 +33,17 @@ async function blameStreak({ raw, run }: Case, last: StepIndex, error = raw.trac
 }
 
 const rejectedByCheck: Rule = async (facts) => {
-  const { raw, origin } = facts;
+  const { raw, run, origin } = facts;
   // A tripped guardrail often lies beside the step that raises the error for it.
   const raised = causeNamedBy(facts.error) === 'guardrail' && !isRejection(raw.trace, origin);
-  const check = raised ? lastStep(facts, (step) => isRejection(raw.trace, step)) : origin;
+  const check = raised ? lastStep(run, (step) => isRejection(raw.trace, step)) : origin;
   if (check === NO_STEP || !isRejection(raw.trace, check)) return null;
   const { steps } = raw.trace;
   const { error, output } = await raw.content(check);
   const cause = causeOfRejection(raw.trace, check, `${steps.error[check] ?? ''} ${error ?? ''} ${asText(output)}`);
   const judged = steps.judges[check];
   if (cause === 'guardrail' || judged === NO_STEP) return { cause, step: check, basis: 'verdict', evidence: [judged] };
-  const source = lastStep(facts, (step) => step < judged && isCall(steps, step));
+  const source = lastStep(run, (step) => step < judged && isCall(steps, step));
   return { cause, step: judged, basis: 'verdict', evidence: cause === 'validation' ? [check] : [check, source] };
 };
 
@@ -62,7 +57,7 @@ const ranOutOfTurns: Rule = async (facts) => {
   const end = limit === NO_STEP ? run.firstStep + run.stepCount : limit + steps.size[limit];
   const contributing: Blame[] = [{ cause: 'step-limit', step: limit }];
   const loop = await findLoop(raw, run, end);
-  const last = loop?.attempts.at(-1) ?? lastStep(facts, (step) => step < end && step !== limit && isCall(steps, step));
+  const last = loop?.attempts.at(-1) ?? lastStep(run, (step) => step < end && step !== limit && isCall(steps, step));
   if (last !== NO_STEP && !worked(steps, last) && steps.error[last]) {
     const failing = await blameStreak(facts, last);
     if (failing.attempts && failing.attempts.length > 1) return { ...failing, contributing };
@@ -76,7 +71,7 @@ const ranOutOfTurns: Rule = async (facts) => {
 const brokenByCutOffOutput: Rule = (facts) => {
   const { raw, run, origin, error } = facts;
   const { steps } = raw.trace;
-  const reply = lastStep(facts, (step) => steps.kind[step] === Kind.model && !(steps.flags[step] & Flag.plumbing));
+  const reply = lastStep(run, (step) => steps.kind[step] === Kind.model && !(steps.flags[step] & Flag.plumbing));
   if (reply === NO_STEP || !(steps.flags[reply] & Flag.outputCutOff)) return null;
   const named = causeNamedBy(error);
   const unreadable = named === 'bad-arguments' || named === 'output-cut-off' || /json|pars/i.test(error ?? '');
@@ -91,7 +86,7 @@ const failedStep: Rule = async (facts) => {
   if (origin === NO_STEP) return null;
   // Work that was still going on shows that this failure did not end the run.
   const goingOn = (step: StepIndex) => step > origin && steps.status[step] !== Status.error;
-  if (run.outcome === 'incomplete' && lastStep(facts, goingOn) >= origin + steps.size[origin]) return null;
+  if (run.outcome === 'incomplete' && lastStep(run, goingOn) >= origin + steps.size[origin]) return null;
   const above = [run.error, ...path.map((step) => steps.error[step])];
   // A wrapper's or a model call's own message is often less telling than the one raised from it.
   const vague = !error || (!causeNamedBy(error) && !isCall(steps, origin));
@@ -101,14 +96,14 @@ const failedStep: Rule = async (facts) => {
   if (finding.basis === 'silent' && finding.cause === 'agent-error') return null;
   if (finding.cause === 'subagent-timeout' || finding.cause === 'timeout') {
     const inside = (step: StepIndex) => step > origin && step < origin + steps.size[origin];
-    return { ...finding, evidence: [lastStep(facts, (step) => inside(step) && steps.status[step] !== Status.ok)] };
+    return { ...finding, evidence: [lastStep(run, (step) => inside(step) && steps.status[step] !== Status.ok)] };
   }
   return ownWork || finding.basis === 'silent' ? finding : { ...finding, basis: 'outer' };
 };
 
-const rolledBack: Rule = (facts) => {
-  const { steps, strings } = facts.raw.trace;
-  const step = lastStep(facts, (step) => steps.kind[step] === Kind.other && ROLLBACK.test(strings[steps.nameId[step]]));
+const rolledBack: Rule = ({ raw, run }) => {
+  const { steps, strings } = raw.trace;
+  const step = lastStep(run, (step) => steps.kind[step] === Kind.other && ROLLBACK.test(strings[steps.nameId[step]]));
   return step === NO_STEP ? null : { cause: 'checkpoint-rollback', step, basis: 'pattern' };
 };
 
@@ -121,11 +116,11 @@ const failedAsAWhole: Rule = ({ run }) => {
 const neverEnded: Rule = async (facts) => {
   const { raw, run } = facts;
   const { steps } = raw.trace;
-  const all = [...stepsOf(run)];
+  const any = (fits: (step: StepIndex) => unknown) => lastStep(run, fits) !== NO_STEP;
   if (run.outcome !== 'incomplete' || run.status === 'paused' || run.status === 'cancelled') return null;
-  if (all.some((step) => steps.status[step] === Status.paused)) return null;
-  const open = lastStep(facts, (step) => steps.status[step] === Status.pending && steps.kind[step] !== Kind.handoff);
-  if (open === NO_STEP && !all.some((step) => steps.flags[step] & Flag.orphan)) return null;
+  if (any((step) => steps.status[step] === Status.paused)) return null;
+  const open = lastStep(run, (step) => steps.status[step] === Status.pending && steps.kind[step] !== Kind.handoff);
+  if (open === NO_STEP && !any((step) => steps.flags[step] & Flag.orphan)) return null;
   const loop = await findLoop(raw, run, run.firstStep + run.stepCount);
   if (loop?.identical && !loop.attempts.some((step) => steps.result[step] === Result.invalid)) {
     const contributing: Blame[] = [{ cause: 'cut-off', step: open }];

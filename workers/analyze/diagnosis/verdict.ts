@@ -19,7 +19,7 @@ import type { TraceView } from '../../session/context.ts';
 import { isRejection } from './classify.ts';
 import { diagnose } from './diagnose.ts';
 import { findHints } from './hints.ts';
-import { findRetries, isCall, stepsOf } from './origin.ts';
+import { findRetries, isCall, lastStep, stepsOf } from './origin.ts';
 import { actionFor, errorGist, link, nameOf, opening, quoted, subjectOf, times, whatHappened } from './words.ts';
 
 type Wording = Pick<Verdict, 'headline' | 'detail' | 'action'>;
@@ -94,8 +94,8 @@ function unexplained(run: Run, failures: StepIndex[]): Wording {
   };
 }
 
-function unfinished(view: TraceView, run: Run, all: StepIndex[]): Wording {
-  const lastWith = (status: number) => all.findLast((step) => view.trace.steps.status[step] === status) ?? NO_STEP;
+function unfinished(view: TraceView, run: Run): Wording {
+  const lastWith = (status: number) => lastStep(run, (step) => view.trace.steps.status[step] === status);
   const paused = lastWith(Status.paused);
   const cancelled = lastWith(Status.cancelled);
   if (paused !== NO_STEP || run.status === 'paused') {
@@ -109,7 +109,7 @@ function unfinished(view: TraceView, run: Run, all: StepIndex[]): Wording {
     const detail = [opening(view, cancelled), ' was stopped before it had finished.'];
     return { headline: 'The run was cancelled.', detail, action: '' };
   }
-  const orphans = all.some((step) => view.trace.steps.flags[step] & Flag.orphan);
+  const orphans = lastStep(run, (step) => view.trace.steps.flags[step] & Flag.orphan) !== NO_STEP;
   const lack = orphans ? 'Some steps belong to a parent that is not in it.' : 'The run’s end is not in it.';
   return {
     headline: 'The file holds only part of this run.',
@@ -146,9 +146,9 @@ function undiagnosed(view: TraceView, run: Run): Wording {
     const detail = ['A trace shows whether each step ran, not whether the answer is right.'];
     return { headline: OUTCOME_HEADLINES.ok, detail, action: '' };
   }
-  const all = [...stepsOf(run)];
-  if (run.outcome === 'incomplete') return unfinished(view, run, all);
-  const failures = all.filter((step) => isFailureOrigin(view.trace.steps, step));
+
+  if (run.outcome === 'incomplete') return unfinished(view, run);
+  const failures = stepsOf(run, (step) => isFailureOrigin(view.trace.steps, step));
   return run.outcome === 'failed' ? unexplained(run, failures) : recovered(view, run, failures);
 }
 

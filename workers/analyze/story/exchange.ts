@@ -68,11 +68,11 @@ async function firstSaid(
 const structured = (value: unknown) => (readMessages(value) ? '' : fieldsInWords(decoded(value), 8));
 
 function landmarks({ trace: { steps } }: TraceView, run: Run) {
-  const all = [...stepsOf(run)];
   return {
-    models: all.filter((step) => isModelCall(steps, step)),
-    agents: all.filter((step) => steps.kind[step] === Kind.agent),
-    roots: all.filter(
+    models: stepsOf(run, (step) => isModelCall(steps, step)),
+    agents: stepsOf(run, (step) => steps.kind[step] === Kind.agent),
+    roots: stepsOf(
+      run,
       (step) =>
         steps.parent[step] === NO_STEP &&
         (steps.kind[step] === Kind.agent || (steps.kind[step] === Kind.other && steps.size[step] > 1)),

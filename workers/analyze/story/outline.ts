@@ -171,7 +171,7 @@ function foldMiddle(middle: Fold[]): Fold[] {
 }
 
 export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | null): Outline {
-  const all = [...stepsOf(run)];
+  const all = stepsOf(run);
   const checks = findChecks(steps, all);
   const attempts = new Set(diagnosis?.attempts);
   const blamed = new Set([...attempts, ...(diagnosis?.contributing ?? []).map(({ step }) => step)]);

@@ -65,7 +65,7 @@ const ENDINGS = {
 
 function recapOf({ view, run, outline }: Telling): string {
   const { steps } = view.trace;
-  const calls = [...stepsOf(run)].filter((step) => isCall(steps, step));
+  const calls = stepsOf(run, (step) => isCall(steps, step));
   const tones = calls.map((step) => toneOf(steps, step, outline.checks.get(step)));
   const partial = calls.some((step) => steps.result[step] === Result.partial);
   const thin = partial ? 'came back empty or incomplete' : 'came back empty';
