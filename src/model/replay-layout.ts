@@ -32,6 +32,8 @@ const WIDEST_NODE = 196;
 /** Between lanes there is room for a spark's bubble. */
 const LEAST_LANE_GAP = 76;
 const MOST_LANE_GAP = 130;
+const BUBBLE_OFFSET = 20;
+const TURN = 60;
 
 export function layOut({ nodes }: Replay, width: number, offeredHeight: number): Layout {
   const narrowest = width < 520 ? 126 : 140;
@@ -90,7 +92,13 @@ export function curveBetween({ nodes }: Layout, caller: number, callee: number):
 
   if (from.y !== to.y) {
     const [startY, endY] = from.y < to.y ? [from.y + from.height, to.y] : [from.y, to.y + to.height];
-    return join({ x: port(from, to), y: startY }, { x: centre(to), y: endY }, (startY + endY) / 2);
+    // It turns early, to come straight down between the nodes of a first row.
+    const turn = startY + clamp((endY - startY) / 2, -TURN, TURN);
+    return join(
+      { x: caller === RUN_NODE ? centre(from) : port(from, to), y: startY },
+      { x: centre(to), y: endY },
+      turn,
+    );
   }
   const isNext = to.x > from.x && !nodes.some(({ x, y }) => y === from.y && x > from.x && x < to.x);
   if (isNext) {
@@ -98,12 +106,41 @@ export function curveBetween({ nodes }: Layout, caller: number, callee: number):
     return join({ x: from.x + from.width, y }, { x: to.x, y }, y);
   }
   const side = Math.sign(to.x - from.x) || -1;
-  const start = { x: centre(from) + side * from.width * 0.25, y: from.y };
-  return join(start, { x: centre(to) - side * to.width * 0.4, y: to.y }, from.y - 50);
+  // The run's curves leave by its side, clear of the lane's title.
+  const start =
+    caller === RUN_NODE
+      ? { x: from.x + from.width, y: from.y + from.height / 2 }
+      : { x: centre(from) + side * from.width * 0.25, y: from.y };
+  const end = { x: centre(to) - side * to.width * 0.4, y: to.y };
+  return [start, { x: start.x + side * 12, y: from.y - 54 }, { x: end.x, y: from.y - 48 }, end];
 }
 
 export function pointOn([a, b, c, d]: Curve, t: number): Point {
   const s = 1 - t;
   const mix = (axis: keyof Point) => s ** 3 * a[axis] + 3 * s * t * (s * b[axis] + t * c[axis]) + t ** 3 * d[axis];
   return { x: mix('x'), y: mix('y') };
+}
+
+/** A bubble rides beside its spark, but only in the nearest gap between lanes, where it hides no node. */
+export function placeBubble(layout: Layout, curve: Curve, along: number, width: number, height: number): Point {
+  const { lanes } = layout;
+  const middle = pointOn(curve, 0.5).y;
+  const gaps = lanes.slice(0, Math.max(1, lanes.length - 1)).map((lane, index) => {
+    const [top, bottom] = [lane.y + lane.height, lanes[index + 1]?.y ?? layout.height];
+    return { top, bottom, away: Math.max(top - middle, middle - bottom) };
+  });
+  const gap = gaps.reduce((best, next) => (next.away < best.away ? next : best));
+
+  // Ahead of the spark it leaves the lit path in view.
+  const [start, , , end] = curve;
+  const reach = width / 2 + BUBBLE_OFFSET;
+  const ahead = end.x >= start.x ? 1 : -1;
+  const roomAhead = ahead > 0 ? layout.width - end.x : end.x;
+  const side = roomAhead > width + BUBBLE_OFFSET || roomAhead > layout.width / 2 ? ahead : -ahead;
+  const spark = pointOn(curve, along);
+  const centre = gap.away > 0 ? spark.x : spark.x + side * reach;
+  return {
+    x: Math.round(clamp(centre - width / 2, 8, layout.width - width - 8)),
+    y: Math.round(clamp(spark.y - height / 2, gap.top + 4, gap.bottom - height - 4)),
+  };
 }

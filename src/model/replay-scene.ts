@@ -1,7 +1,7 @@
 // One frame of a replay. The tab and the GIF both draw with this.
 import { formatCount, plural } from './format.ts';
 import { type Beat, type Ink, isOutward, type Move, type Replay, RUN_NODE } from './replay.ts';
-import { type Box, type Curve, clamp, curveBetween, type Layout, pointOn } from './replay-layout.ts';
+import { type Box, type Curve, clamp, curveBetween, type Layout, placeBubble, pointOn } from './replay-layout.ts';
 import type { Pen } from './replay-pen.ts';
 import type { StepKind } from './step.ts';
 
@@ -55,6 +55,11 @@ interface Tally {
   open: number;
 }
 
+/** One failure in a thousand calls earns a badge, but must not turn the whole map red. */
+function failsOften({ calls, failures }: Tally): boolean {
+  return failures > 0 && failures * 10 >= calls;
+}
+
 export function drawScene(pen: Pen, replay: Replay, layout: Layout, moment: Moment): void {
   const current: Beat | undefined = replay.beats[moment.beat];
   const arrived = current ? moment.beat + Number(moment.progress >= 1) : replay.beats.length;
@@ -84,24 +89,19 @@ export function drawScene(pen: Pen, replay: Replay, layout: Layout, moment: Mome
       lane.y + 7,
     );
   }
-  for (const { beat, calls, failures, looping } of edges.values()) {
+  const busiest = Math.max(8, ...[...edges.values()].map(({ calls }) => calls));
+  for (const edge of edges.values()) {
+    const { beat, calls, looping } = edge;
     trace(pen, curveBetween(layout, beat.caller, beat.callee), 0, 1);
-    const ink = failures ? 'bad' : inkOfBeat(replay, beat);
+    const ink = failsOften(edge) ? 'bad' : inkOfBeat(replay, beat);
     const strength = looping || !current ? 0.75 : 0.4;
     pen.canvas.setLineDash(calls ? [] : [1, 6]);
-    pen.line(
-      calls ? pen.colour(ink, strength) : pen.colour('line-strong', 0.6),
-      1.5 + Math.min(3, Math.log2(calls || 1) / 2),
-    );
+    pen.line(calls ? pen.colour(ink, strength) : pen.colour('line-strong', 0.6), 1.2 + (1.6 * calls) / busiest);
   }
   pen.canvas.setLineDash([]);
 
   const spark = current && sparkOf(replay, layout, current, moment.progress);
-  if (spark) {
-    trace(pen, spark.curve, 0, spark.along);
-    pen.line(pen.colour(spark.ink, 0.16), 9);
-    pen.line(pen.colour(spark.ink), 2.5);
-  }
+  if (spark) drawTrail(pen, spark);
   for (const [node, box] of layout.nodes.entries()) {
     const lit = spark?.node === node ? spark.ink : undefined;
     drawNode(pen, replay, node, box, tallies[node], lit, !current);
@@ -145,11 +145,11 @@ function drawNode(
   const radius = node === RUN_NODE ? box.height / 2 : 11;
   if (lit) for (const weight of [18, 9]) pen.box(box, radius, undefined, pen.colour(lit, 0.12), weight);
   pen.box(box, radius, pen.colour('bg'));
-  const edge = lit ?? (failures ? 'bad' : open > 0 ? ink : undefined);
+  const edge = lit ?? (failsOften(tally) ? 'bad' : open > 0 ? ink : undefined);
   pen.box(
     box,
     radius,
-    failures ? pen.colour('bad', 0.1) : undefined,
+    failsOften(tally) ? pen.colour('bad', 0.1) : undefined,
     pen.colour(edge ?? 'line-strong', edge ? 1 : 0.45),
     lit ? 2 : 1.2,
   );
@@ -165,18 +165,11 @@ function drawNode(
   if (roomy) pen.box({ x: box.x + 8, y: middle - 15, width: 30, height: 30 }, 8, pen.colour(ink, 0.15));
   pen.icon(ICONS[kind], { x: box.x + (roomy ? 23 : 16), y: middle }, ink, roomy ? 1.05 : 0.9);
   const room = box.width - inset - 6;
-  const count = failures ? `${formatCount(failures)} of ${formatCount(calls)} failed` : plural(calls, 'call');
-  const note = calls
-    ? pen.wrap(
-        atRest && open > 0 && !failures ? `${formatCount(open)} unfinished` : count,
-        { ink: failures ? 'bad' : 'muted', size: 11 },
-        room,
-      )
-    : undefined;
+  const note = pen.wrap(describeTally(tally, atRest), { ink: failures ? 'bad' : 'muted', size: 11 }, room);
   const title = pen.wrap(name, { ink: calls ? 'text' : 'muted', size: roomy ? 13 : 12, weight: 600 }, room);
-  const top = middle - (title.height + (note?.height ?? 0)) / 2;
+  const top = middle - (title.height + note.height) / 2;
   pen.write(title, box.x + inset, top);
-  if (note) pen.write(note, box.x + inset, top + title.height);
+  pen.write(note, box.x + inset, top + title.height);
   if (failures) {
     const corner = { x: box.x + box.width - 3, y: box.y + 2 };
     pen.dot(corner, 9, pen.colour('bad'), pen.colour('panel'), 2);
@@ -184,14 +177,26 @@ function drawNode(
   }
 }
 
-function drawSpark(pen: Pen, { curve, along, ink }: Spark): void {
-  const head = pointOn(curve, along);
+function describeTally({ calls, failures, open }: Tally, atRest: boolean): string {
+  if (failures > 0) return calls === 1 ? 'failed' : `${formatCount(failures)} of ${formatCount(calls)} failed`;
+  if (atRest && open > 0) return `${formatCount(open)} unfinished`;
+  return calls > 0 ? plural(calls, 'call') : '';
+}
+
+function drawTrail(pen: Pen, { curve, along, ink }: Spark): void {
+  trace(pen, curve, 0, along);
+  pen.line(pen.colour(ink, 0.16), 9);
+  pen.line(pen.colour(ink), 2.5);
   // The tail is longest at full speed.
   const tail = Math.sin(Math.PI * along) * 0.3;
   for (let part = 1; part <= 4; part++) {
     trace(pen, curve, Math.max(0, along - (tail * part) / 4), along);
     pen.line(pen.colour(ink, 0.3), 10 - part * 1.5);
   }
+}
+
+function drawSpark(pen: Pen, { curve, along, ink }: Spark): void {
+  const head = pointOn(curve, along);
   pen.dot(head, 14, pen.colour(ink, 0.14));
   pen.dot(head, 9, pen.colour(ink, 0.3));
   pen.dot(head, 5.5, pen.colour(ink));
@@ -208,26 +213,7 @@ function drawBubble(pen: Pen, layout: Layout, beat: Beat, { curve, along, ink }:
   const width = Math.ceil(Math.max(head.width + badgeWidth, body.width)) + 24;
   const height = head.height + body.height + 14;
 
-  // It rides beside the spark, but only in the gap between two lanes, where it hides no node.
-  const spark = pointOn(curve, along);
-  const centre = pointOn(curve, 0.5);
-  const gaps = layout.lanes.map((lane, index) => ({
-    top: lane.y + lane.height,
-    bottom: layout.lanes[index + 1]?.y ?? layout.height,
-  }));
-  const away = ({ top, bottom }: (typeof gaps)[number]) => Math.max(top - centre.y, centre.y - bottom);
-  const gap = gaps
-    .slice(0, Math.max(1, gaps.length - 1))
-    .reduce((best, next) => (away(next) < away(best) ? next : best));
-  const [left, right] = [Math.min(curve[0].x, curve[3].x), Math.max(curve[0].x, curve[3].x)];
-  const outwards =
-    curve[3].x >= curve[0].x
-      ? layout.width - right > width + 30 || layout.width - right > left
-      : left < width + 30 && layout.width - right > left;
-  const wanted = away(gap) > 0 ? spark.x - width / 2 : outwards ? spark.x + 22 : spark.x - 22 - width;
-  const x = Math.round(clamp(wanted, 8, layout.width - width - 8));
-  const y = Math.round(clamp(spark.y - height / 2, gap.top + 6, gap.bottom - height - 6));
-
+  const { x, y } = placeBubble(layout, curve, along, width, height);
   const box = { x, y, width, height };
   pen.box(box, 10, pen.colour('bg'));
   pen.box(box, 10, pen.colour(ink, 0.1), pen.colour(ink), 1.2);

@@ -13,8 +13,8 @@ import { pickHighlights } from './gif-highlights.ts';
 const MOST_BYTES = 4_800_000;
 const MOST_BEATS = 24;
 /** Frames in which a spark travels. When the file outgrows its limit, the next number is tried. */
-const TRAVEL_FRAMES = [8, 3, 0];
-const TRAVEL_MS = 320;
+const TRAVEL_FRAMES = [12, 4, 0];
+const TRAVEL_MS = 360;
 const REST_MS = { bare: 200, plain: 700, failure: 1600, whole: 2400 };
 
 /** The layout is drawn a little enlarged, to stay legible in a feed. */

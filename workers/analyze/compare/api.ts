@@ -45,7 +45,7 @@ async function diffSteps(view: TraceView, before: StepIndex, after: StepIndex): 
     const text = a ?? b;
     if (text === undefined) return field === 'error' ? [] : [{ field, note: 'not recorded', lines: [] }];
     const [side, mark] = a === undefined ? (['B', 'added'] as const) : (['A', 'removed'] as const);
-    const counts = !isPair || (field === 'error' && steps.status[before] !== steps.status[after]);
+    const counts = !isPair || (field !== 'input' && steps.status[before] !== steps.status[after]);
     return [
       {
         field,

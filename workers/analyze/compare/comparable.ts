@@ -21,30 +21,40 @@ export function comparableText(
   if (value === undefined) return undefined;
   const lines: string[] = [];
   const messages = field === 'error' || kind === Kind.tool ? null : readMessages(value);
-  if (messages) {
-    for (const { role, parts } of acrossFormats ? newestTurn(messages) : messages) {
+  if (!messages) writeValue(lines, field === 'error' ? errorGist(asText(value), acrossFormats) : value, '');
+  else if (acrossFormats) for (const part of newestTurn(messages)) writePart(lines, part, '');
+  else {
+    for (const { role, parts } of messages) {
       lines.push(`${role}:`);
-      for (const part of parts) writePart(lines, part, acrossFormats);
+      for (const part of parts) writePart(lines, part, '  ');
     }
-  } else writeValue(lines, field === 'error' ? withoutStack(asText(value)) || value : value, '');
+  }
   return lines.join('\n');
 }
 
-/** Formats differ in whether they record instructions and history, but all have what is new. */
-function newestTurn(messages: Message[]): Message[] {
+/** Each framework puts its own exception's name before a message, and some repeat the message below. */
+function errorGist(error: string, acrossFormats: boolean): string {
+  const message = withoutStack(error) || error;
+  return acrossFormats
+    ? message.split('\n', 1)[0].replace(/^(?:[\w.]{0,80}(?:Error|Exception)[\w ]{0,20}: )+/, '')
+    : message;
+}
+
+/** Formats differ in whether they record instructions, history and reasoning, but all have what is new. */
+function newestTurn(messages: Message[]): Part[] {
   const spoken = messages.filter(({ role }) => role !== 'system');
   const role = spoken.at(-1)?.role;
   const turn = spoken.slice(spoken.findLastIndex((message) => message.role !== role) + 1);
-  return role ? [{ role, parts: turn.flatMap(({ parts }) => parts) }] : [];
+  return turn.flatMap(({ parts }) => parts).filter(({ type }) => type !== 'reasoning');
 }
 
-function writePart(lines: string[], part: Part, acrossFormats: boolean): void {
-  if (part.type === 'text') writeValue(lines, part.text, '  ');
-  else if (part.type === 'tool-call') writeValue(lines, part.input, '  ', `calls ${part.name ?? 'a tool'}:`);
-  else if (part.type === 'tool-result') writeValue(lines, part.output, '  ', 'result:');
-  else if (part.type === 'other') writeValue(lines, part.value, '  ');
-  else if (part.type === 'image') writeValue(lines, part.url, '  ', 'image:');
-  else if (part.type === 'reasoning' && !acrossFormats) writeValue(lines, part.text, '  ', 'reasoning:');
+function writePart(lines: string[], part: Part, indent: string): void {
+  if (part.type === 'text') writeValue(lines, part.text, indent);
+  else if (part.type === 'tool-call') writeValue(lines, part.input, indent, `calls ${part.name ?? 'a tool'}:`);
+  else if (part.type === 'tool-result') writeValue(lines, part.output, indent, 'result:');
+  else if (part.type === 'other') writeValue(lines, part.value, indent);
+  else if (part.type === 'image') writeValue(lines, part.url, indent, 'image:');
+  else if (part.type === 'reasoning') writeValue(lines, part.text, indent, 'reasoning:');
 }
 
 function writeValue(lines: string[], value: unknown, indent: string, label = ''): void {

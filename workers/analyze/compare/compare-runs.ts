@@ -2,6 +2,7 @@ import { Change, type Comparison } from '../../../src/model/compare.ts';
 import { isFailure, Kind, NO_STEP } from '../../../src/model/step.ts';
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
+import { bareModelName } from '../model-name.ts';
 import { runCost } from '../statistics/cost.ts';
 import { align } from './align.ts';
 import { FIELDS } from './comparable.ts';
@@ -45,12 +46,14 @@ function toRows(a: Item[], b: Item[], partners: Int32Array): Row[] {
   return rows;
 }
 
-function changesBetween({ steps }: Trace, x: Item, y: Item, acrossFormats: boolean): number {
+function changesBetween({ steps, strings }: Trace, x: Item, y: Item, acrossFormats: boolean): number {
   const differ = (column: ArrayLike<number>) => column[x.step] !== column[y.step];
   const isModel = steps.kind[x.step] === Kind.model;
   const modelsKnown = isModel && steps.modelId[x.step] !== 0 && steps.modelId[y.step] !== 0;
   let bits = 0;
-  if (modelsKnown && differ(steps.modelId)) bits |= Change.model;
+  // One format records the model that was asked for, and another the dated one that answered.
+  const modelOf = ({ step }: Item) => bareModelName(strings[steps.modelId[step]]);
+  if (modelsKnown && (acrossFormats ? modelOf(x) !== modelOf(y) : differ(steps.modelId))) bits |= Change.model;
   // Formats have their own ways to name an agent or a model call.
   if (!modelsKnown && !acrossFormats && differ(steps.nameId)) bits |= Change.name;
   if (differ(steps.status) || isFailure(steps, x.step) !== isFailure(steps, y.step)) bits |= Change.status;

@@ -4,6 +4,7 @@ import type { RunIndex } from '../../../src/model/run.ts';
 import { KINDS, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
+import { bareModelName } from '../model-name.ts';
 import { castRun, OFF_MAP, type Role } from './cast.ts';
 import { foldMoves } from './fold.ts';
 import { listMoves, unpackRoute } from './moves.ts';
@@ -25,7 +26,9 @@ export async function buildReplay(view: TraceView, index: RunIndex, foldLoops: b
     const step = moves.step[first];
     const route = unpackRoute(moves.route[first]);
     const atMs = (isOutward(route) ? steps.startMs : steps.endMs)[step] - run.startMs;
-    return { ...route, step, name: nameOf(view, cast.roles[route.callee].lane, step), count, loop, atMs };
+    const role = cast.roles[route.callee];
+    const name = route.move === 'handoff' ? nodeOf(view, role).name : nameOf(view, role.lane, step);
+    return { ...route, step, name, count, loop, atMs };
   });
 
   const beatOfStep = new Uint16Array(run.stepCount);
@@ -54,7 +57,12 @@ function nameOf(view: TraceView, lane: Lane, step: StepIndex): string {
 function nodeOf(view: TraceView, { lane, step, names }: Role): ReplayNode {
   if (step === NO_STEP) return { lane, kind: 'other', name: 'Run', names };
   const name = names > 1 ? plural(names, NOUNS[lane]) : nameOf(view, lane, step);
-  return { lane, kind: KINDS[view.trace.steps.kind[step]], name, names };
+  return {
+    lane,
+    kind: KINDS[view.trace.steps.kind[step]],
+    name: lane === 'Models' ? bareModelName(name) : name,
+    names,
+  };
 }
 
 /** A step that is not on the map takes the beat of the first step below it that is, or else its parent's. */

@@ -4,6 +4,9 @@ import { isFailure, Kind, Result, Status, type StepIndex } from '../../../src/mo
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import { type Cast, OFF_MAP } from './cast.ts';
 
+/** A step that seems to end this little before a call of its own did wait for that call. */
+const CLOCK_SKEW_MS = 5;
+
 export interface Moves {
   step: Int32Array;
   /** Equal for moves of the same sort between the same nodes. */
@@ -53,13 +56,17 @@ export function listMoves(steps: StepTable, run: Run, { nodeOf, roles }: Cast): 
     return times[at];
   };
 
-  const open: { step: StepIndex; caller: number; callee: number; calledMs: number }[] = [];
+  const open: { step: StepIndex; caller: number; callee: number; calledMs: number; heardMs: number }[] = [];
   const returnBefore = (next: StepIndex) => {
     for (let call = open.at(-1); call && call.step + steps.size[call.step] <= next; call = open.at(-1)) {
       open.pop();
       const ending = endingOf(steps, call.step);
-      if (ending)
-        add(call.step, packRoute(ending, call.caller, call.callee, false), steps.endMs[call.step], call.calledMs);
+      if (!ending) continue;
+      const endMs = steps.endMs[call.step];
+      const earliest = call.heardMs - endMs < CLOCK_SKEW_MS ? call.heardMs : call.calledMs;
+      const returnedMs = add(call.step, packRoute(ending, call.caller, call.callee, false), endMs, earliest);
+      const outer = open.at(-1);
+      if (outer) outer.heardMs = Math.max(outer.heardMs, returnedMs);
     }
   };
 
@@ -72,7 +79,7 @@ export function listMoves(steps: StepTable, run: Run, { nodeOf, roles }: Cast): 
     const handsOff = steps.kind[step] === Kind.handoff && roles[callee].lane === 'Agents';
     const route = packRoute(handsOff ? 'handoff' : 'call', caller, callee, !handsOff && !endingOf(steps, step));
     const calledMs = add(step, route, steps.startMs[step], earliest);
-    if (!handsOff) open.push({ step, caller, callee, calledMs });
+    if (!handsOff) open.push({ step, caller, callee, calledMs, heardMs: calledMs });
   }
   returnBefore(end);
 

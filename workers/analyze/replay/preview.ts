@@ -24,6 +24,8 @@ function gist(given: unknown, depth = 0): string {
   const value = unfold(given);
   const isList = Array.isArray(value);
   if (!isList && !isFields(value)) return shorten(asText(value), PREVIEW_LENGTH * 20);
+  if (isList && value.length === 1 && depth === 0 && !Array.isArray(unfold(value[0]))) return gist(value[0]);
+  if (!isList && value.type === 'text' && typeof value.text === 'string') return gist(value.text, depth + 1);
   const keys = Object.keys(value);
   const members = keys.slice(0, depth < DEEPEST ? MOST_MEMBERS : 0).map((key) => {
     return isList ? gist(value[Number(key)], depth + 1) : `${key}: ${gist(value[key], depth + 1)}`;
