@@ -2,11 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { type Cause, phraseText } from '../../src/model/diagnosis.ts';
 import { causeNamedBy } from '../../workers/analyze/diagnosis/classify.ts';
+import { fromLines, type Line, openLines, repeated } from './support/lines.ts';
 import { HAS_SHARED, openPath, openText, SHARED } from './support/open.ts';
-import { type Line, openSketch, repeated, sketch } from './support/sketch.ts';
 
 async function verdict(lines: Line[], run?: Record<string, unknown>) {
-  return (await openSketch(lines, run)).engine.diagnosis.verdict(0);
+  return (await openLines(lines, run)).engine.diagnosis.verdict(0);
 }
 
 /** "cause@line". */
@@ -150,7 +150,7 @@ describe('a turn limit', () => {
   });
 
   test('is blamed on the error that was retried', async () => {
-    const { engine } = await openSketch(limited(...repeated(3, () => call('refund', 1, '401 Unauthorized'))));
+    const { engine } = await openLines(limited(...repeated(3, () => call('refund', 1, '401 Unauthorized'))));
     const { headline, detail } = await engine.diagnosis.verdict(0);
     expect(headline).toBe('The run failed: refund was refused for bad credentials.');
     expect(phraseText(detail)).toBe('It got 401 three times with the same input, then the agent ran out of turns.');
@@ -189,7 +189,7 @@ describe('hints', () => {
 });
 
 test('the verdict comes before the secret scan, without the error’s text', async () => {
-  const { engine } = await openText(sketch(['agent a: failed', '  tool t: the word is swordfish']), { scan: false });
+  const { engine } = await openText(fromLines(['agent a: failed', '  tool t: the word is swordfish']), { scan: false });
   const early = await engine.diagnosis.verdict(0);
   expect(early.headline).toBe('The run failed: t ran into an error.');
   expect(JSON.stringify(early)).not.toContain('swordfish');

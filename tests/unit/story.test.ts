@@ -2,11 +2,11 @@ import MarkdownIt, { type Token } from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import type { Story } from '../../src/model/story.ts';
 import { deedOf, inThePast } from '../../workers/analyze/story/deeds.ts';
-import { type Line, openSketch, repeated } from './support/sketch.ts';
+import { type Line, openLines, repeated } from './support/lines.ts';
 
 const cardsOf = (story: Story) => story.sections.flatMap(({ cards }) => cards);
 const told = (story: Story) => cardsOf(story).map((card) => `${card.pill}: ${card.title} ${card.repeats}`.trim());
-const tell = async (lines: Line[]) => (await openSketch(lines)).engine.story.story(0);
+const tell = async (lines: Line[]) => (await openLines(lines)).engine.story.story(0);
 
 test.each([
   ['search_product_catalog', 'searched the product catalog'],
@@ -90,7 +90,7 @@ describe('what is handed over', () => {
   ];
 
   async function everything(rules = {}) {
-    const { engine } = await openSketch(lines, { name: `Help for ${address}` }, { rules });
+    const { engine } = await openLines(lines, { name: `Help for ${address}` }, { rules });
     engine.core.setRedacting(false);
     const { name, blob } = await engine.story.markdown(0);
     const reports = [await engine.story.report(0, false), await engine.story.report(0, true)];
@@ -124,7 +124,7 @@ describe('what is handed over', () => {
     '`a ``` b\r````\r<b> | :smile: &lt; a.test/x GH-7',
   ])('keeps %j inert in Markdown', async (hostile) => {
     const step = { name: hostile, error: hostile, input: hostile, status: 'error' };
-    const { engine } = await openSketch(['agent a: failed', ['  tool t', step]], { name: hostile });
+    const { engine } = await openLines(['agent a: failed', ['  tool t', step]], { name: hostile });
     const flat = (tokens: Token[]): Token[] => tokens.flatMap((token) => [token, ...flat(token.children ?? [])]);
     for (const text of [await (await engine.story.markdown(0)).blob.text(), await engine.story.prompt(0)]) {
       const tokens = flat(new MarkdownIt({ html: true, linkify: true }).parse(text, {}));
@@ -141,7 +141,7 @@ describe('what is handed over', () => {
     const failing = repeated(3000, (n) => [
       [`  tool ${'long_name_'.repeat(8)}${n}: ${n < 20 ? big : 'no'}`, { input: n < 20 ? big : n }],
     ]);
-    const { engine } = await openSketch(['agent a: failed', ...failing]);
+    const { engine } = await openLines(['agent a: failed', ...failing]);
     const text = await (await engine.story.markdown(0)).blob.text();
     expect(text.length).toBeLessThan(65_000);
     expect(text).toContain('<- root cause');

@@ -70,10 +70,14 @@ async function detailOf(view: TraceView, run: Run, diagnosis: Diagnosis): Promis
   return ['It ', link(step, how), often, ...then, ending];
 }
 
+function blamedSubject(view: TraceView, { cause, step, basis }: Diagnosis): string {
+  if (basis === 'verdict' && view.trace.steps.kind[step] === Kind.model) return 'the answer';
+  return cause === 'checkpoint-rollback' ? 'the work' : subjectOf(view, step);
+}
+
 async function diagnosed(view: TraceView, run: Run, diagnosis: Diagnosis): Promise<Wording> {
-  const { cause, step, httpStatus } = diagnosis;
-  const judged = diagnosis.basis === 'verdict' && view.trace.steps.kind[step] === Kind.model;
-  const subject = judged ? 'the answer' : cause === 'checkpoint-rollback' ? 'its work' : subjectOf(view, step);
+  const { cause, httpStatus } = diagnosis;
+  const subject = blamedSubject(view, diagnosis);
   const what =
     cause === 'loop'
       ? `the agent got stuck calling ${subject}`
@@ -165,8 +169,8 @@ function evidenceOf(view: TraceView, run: Run, diagnosis: Diagnosis): Phrase[] {
   const lines: Phrase[] = [];
   if (blamed !== NO_STEP) {
     const what = cause === 'loop' ? 'was first called' : whatHappened(view, diagnosis, diagnosis.httpStatus);
-    const when = offsetOf(blamed) >= 1 ? ` (${formatDuration(offsetOf(blamed))} in)` : '';
-    lines.push([opening(view, blamed), ` ${what}${when}.`]);
+    const when = offsetOf(blamed) >= 1 ? ` (started at ${formatDuration(offsetOf(blamed))})` : '';
+    lines.push([opening(view, blamed, blamedSubject(view, diagnosis)), ` ${what}${when}.`]);
   }
   const repeats = evidence.filter((step) => attempts.indexOf(step) > 0);
   if (repeats.length > 0) {

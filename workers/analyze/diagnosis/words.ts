@@ -58,7 +58,7 @@ export function subjectOf(view: TraceView, step: StepIndex): string {
   if (step === NO_STEP) return 'the agent';
   const { kind, phase, parent } = view.trace.steps;
   if (kind[step] === Kind.model) return 'the model call';
-  if (kind[step] === Kind.validation) return `the check ${nameOf(view, step)}`;
+  if (kind[step] === Kind.validation) return `the check “${nameOf(view, step)}”`;
   if (kind[step] === Kind.tool && phase[step] === Phase.mcp) return `the MCP tool ${nameOf(view, step)}`;
   if (kind[step] === Kind.tool || kind[step] === Kind.retrieval) return nameOf(view, step);
   if (phase[step] === Phase.subagent) return `the subagent ${nameOf(view, step)}`.replace(/ sub-?agent$/i, '');
@@ -71,8 +71,8 @@ export function link(step: StepIndex, text: string): Phrase[number] {
 }
 
 /** A step at the start of a sentence. A name keeps its own case. */
-export function opening(view: TraceView, step: StepIndex): Phrase[number] {
-  return link(step, subjectOf(view, step).replace(/^the /, 'The '));
+export function opening(view: TraceView, step: StepIndex, subject = subjectOf(view, step)): Phrase[number] {
+  return link(step, subject.replace(/^the /, 'The '));
 }
 
 const COUNT_WORDS = ['once', 'twice', 'three times', 'four times', 'five times', 'six times'];

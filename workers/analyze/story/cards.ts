@@ -74,7 +74,7 @@ function outcomeOf(telling: Telling, fold: Fold, { output }: StepContent): strin
   const many = fold.steps.length > 1;
   const result = output === undefined ? '' : outputInWords(output, payloads);
   if (diagnosis?.step === step) {
-    if (diagnosis.cause === 'checkpoint-rollback') return 'What it had done since the checkpoint was undone.';
+    if (diagnosis.cause === 'checkpoint-rollback') return 'The work since then was undone.';
     if (diagnosis.cause !== 'loop') return `It ${whatHappened(view, diagnosis, diagnosis.httpStatus)}.`;
     return payloads && result ? result.replace(/^It/, 'The first call') : 'The agent kept repeating this call.';
   }

@@ -34,12 +34,10 @@ function requestIn(input: unknown): string {
   return (command ? `${command} ${/<command-args>([^<]*)</.exec(text)?.[1] ?? ''}` : text).trim();
 }
 
+/** Some frameworks have the model hand in its answer through a tool that never runs. */
 export function asksForTool(output: unknown): boolean {
-  return (
-    readMessages(output)
-      ?.at(-1)
-      ?.parts.some((part) => part.type === 'tool-call') ?? false
-  );
+  const parts = readMessages(output)?.at(-1)?.parts ?? [];
+  return parts.some((part) => part.type === 'tool-call' && !/^final_/.test(part.name ?? ''));
 }
 
 export function answerIn(output: unknown): string {

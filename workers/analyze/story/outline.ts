@@ -71,7 +71,8 @@ function findChecks(steps: StepTable, all: StepIndex[]): Outline['checks'] {
   return checks;
 }
 
-function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks'], blamed: Set<StepIndex>) {
+function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks'], diagnosis: Diagnosis | null) {
+  const blamed = new Set([...(diagnosis?.attempts ?? []), ...(diagnosis?.contributing ?? []).map(({ step }) => step)]);
   const nested = new Set([...checks.values()].flat());
   const first = all[0];
   // The nearest agent or tool around each step.
@@ -95,7 +96,8 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
 
   const tells = (step: StepIndex): boolean => {
     if (nested.has(step)) return false;
-    if (blamed.has(step) || checks.has(step) || isFailureOrigin(steps, step)) return true;
+    if (blamed.has(step) || checks.has(step)) return true;
+    if (isFailureOrigin(steps, step) && !diagnosis?.evidence.includes(step)) return true;
     if (steps.flags[step] & Flag.plumbing) return false;
     // What happens in a tool's own model call or subagent is told as that tool's result.
     const told = insideTool[step - first] === 1;
@@ -174,8 +176,8 @@ export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | nul
   const all = stepsOf(run);
   const checks = findChecks(steps, all);
   const attempts = new Set(diagnosis?.attempts);
-  const blamed = new Set([...attempts, ...(diagnosis?.contributing ?? []).map(({ step }) => step)]);
-  const chosen = inTimeOrder(steps, chooseSteps(steps, all, checks, blamed));
+
+  const chosen = inTimeOrder(steps, chooseSteps(steps, all, checks, diagnosis));
   const session = run.totals.modelCalls === 0 && chosen.every((step) => steps.phase[step] === Phase.mcp);
   const lastReply = run.outcome === 'incomplete' ? undefined : all.findLast((step) => isModelCall(steps, step));
   const answerStep = lastReply ?? NO_STEP;
