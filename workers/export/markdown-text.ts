@@ -17,7 +17,7 @@ export function fenced(text: string): string {
 
 /** Opening punctuation, a word, closing punctuation. */
 const WORD = /^([(“"]*)(.*?)([)”".,:;!?…]*)$/su;
-const HARMLESS = /^(?:[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*|[\d.,]+|[·≈–…]|)$/u;
+const HARMLESS = /^(?:[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*|[\d.,]+|\d\d:\d\d:\d\d|[·≈–…]|)$/u;
 /** GitHub links these to issues and commits. */
 const REFERENCE = /gh-\d|\b[\da-f]{7,40}\b/i;
 

@@ -25,7 +25,7 @@ import { roleOf } from '../diagnosis/role.ts';
 import { errorGist, nameOf, quoted, whatHappened } from '../diagnosis/words.ts';
 import { answerIn, asksForTool } from './exchange.ts';
 import { inputInWords, oneLine, outputInWords, unwrapped } from './gist.ts';
-import { type Fold, type Outline, REST, toneOf } from './outline.ts';
+import { type Fold, isEnding, type Outline, REST, toneOf } from './outline.ts';
 import { titleOf } from './titles.ts';
 
 export interface Telling {
@@ -115,8 +115,9 @@ function timeOf({ view, run }: Telling, told: StepIndex[]): string {
   const offset = steps.startMs[told[0]] - run.startMs;
   const took = told.reduce((sum, step) => sum + durationOf(steps, step), 0);
   const about = steps.flags[told[0]] & Flag.inferredTime ? 'about ' : '';
+  if (isEnding(steps, told[0]) && told.length === 1) return took > 0 ? `after ${about}${formatDuration(took)}` : '';
   const parts = [
-    offset >= 1 ? `${formatDuration(offset)} in` : offset >= 0 ? 'at the start' : '',
+    offset >= 1 ? `at ${formatDuration(offset)}` : offset >= 0 ? 'at the start' : '',
     took > 0 ? `took ${about}${formatDuration(took)}${told.length > 1 ? ' in all' : ''}` : '',
   ];
   return parts.filter(Boolean).join(' · ');

@@ -118,15 +118,18 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
   return all.filter((step) => tells(step) || (steps.size[step] === 1 && !(steps.flags[step] & Flag.plumbing)));
 }
 
+/** An agent's failure comes after all that it did, so it is told at its end. */
+export function isEnding(steps: StepTable, step: StepIndex): boolean {
+  return !isCall(steps, step) && steps.size[step] > 1 && steps.status[step] === Status.error;
+}
+
 /** Tree order mixes up branches that ran side by side. */
 function inTimeOrder(steps: StepTable, chosen: StepIndex[]): StepIndex[] {
   const timed = chosen.every((step) => !Number.isNaN(steps.startMs[step]));
-  // An agent's failure comes after all that it did.
-  const moment = (step: StepIndex) =>
-    !isCall(steps, step) && steps.size[step] > 1 && steps.status[step] === Status.error
-      ? steps.endMs[step] || Number.MAX_VALUE
-      : steps.startMs[step];
-  return timed ? chosen.sort((one, other) => moment(one) - moment(other)) : chosen;
+  const moment = timed
+    ? (step: StepIndex) => (isEnding(steps, step) ? steps.endMs[step] || Number.MAX_VALUE : steps.startMs[step])
+    : (step: StepIndex) => (isEnding(steps, step) ? step + steps.size[step] - 0.5 : step);
+  return chosen.sort((one, other) => moment(one) - moment(other));
 }
 
 function absorb(fold: Fold, other: Fold): void {
