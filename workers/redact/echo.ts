@@ -67,8 +67,10 @@ class ValueIndex {
     for (const value of values) {
       this.add(value, value);
       if (value.includes(' ')) this.add(value.replaceAll(' ', '+'), value);
+      // Longer base64 is decoded before it is searched.
+      if (value.length < 12 && /^[ -~]+$/.test(value)) this.add(btoa(value), value);
       const beginning = value.slice(0, TELLING);
-      if (value.length > TELLING + 3 && !value.startsWith('eyJ') && !value.includes('\n') && isRandom(beginning)) {
+      if (value.length > TELLING + 3 && !value.startsWith('eyJ') && !value.includes(' ')) {
         this.beginnings.set(beginning, value);
         this.ends.add(hashOf(value, 0, TELLING));
       }
@@ -129,7 +131,7 @@ class ValueIndex {
       const end = start + whole;
       if (end <= text.length && this.ends.has(hash ^ hashOf(text, end - 16, end))) take(end);
     }
-    if (begun && furthest === 0) {
+    if (begun && furthest === 0 && isRandom(begun.slice(0, TELLING))) {
       let end = start + TELLING;
       while (end < text.length && text[end] === begun[end - start]) end++;
       if (!isAlphanumeric(text.charCodeAt(end))) take(end, begun);
@@ -223,8 +225,5 @@ export function createPointedReader(values: string[]): Reader {
       }
     }
   };
-  const reader = createReader(1, search, (digits) =>
-    [digits, String(Number(digits))].find((spelling) => wanted.has(spelling)),
-  );
-  return reader;
+  return createReader(1, search, (digits) => [digits, String(Number(digits))].find((spelling) => wanted.has(spelling)));
 }

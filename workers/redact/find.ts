@@ -1,18 +1,20 @@
 import { createCueFinder } from './cues.ts';
 import { findEmbedded } from './embedded.ts';
-import { eachMatch, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
+import { eachMatch, type Hit, hasMarker, hitAt, MASK, RANK, type Rule } from './hit.ts';
 import { findForeignLabels, findLabelled, LABEL_CUES } from './labels.ts';
-import { beginsAsText, HAS, type Survey, wrappedEnd } from './layers.ts';
+import { beginsAsText, decodeBase64, HAS, type Survey, wrappedEnd } from './layers.ts';
 import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
 import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
+import { askedFor, findInAnswer, findLoosePasswords } from './prose.ts';
 import { findPrivateKeys, findRandom, findShapes } from './shapes.ts';
-import { isPlaceholder, labelledHit, UUID } from './values.ts';
+import { findInManifests } from './tables.ts';
+import { echoes, isPlaceholder, labelledHit, UUID } from './values.ts';
 import type { Field, Reader } from './walk.ts';
 
 const MEMORY: Rule = { kind: 'memory', category: 'memory', reason: "The agent's long-term memory", rank: RANK.context };
 const MEMORY_BLOCK =
-  /<((?:user_|long_term_)?memor(?:y|ies))>\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
+  /<((?:user_|long_term_)?memor(?:y|ies))>(?! [a-z])\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
 const isRecollection = (text: string) =>
   !isPlaceholder(text) && /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
 
@@ -34,6 +36,7 @@ const eachCue = createCueFinder<Search | null>([
   }),
   ['begin ', findPrivateKeys],
   ['memor', findMemoryBlocks],
+  ['kind: ', findInManifests],
   ...['/home/', '-home-', 'users', 'and settings'].map((cue): [string, Search] => [cue, findHomeFolders]),
 ]);
 const FOREIGN_PASSWORDS = new RegExp(FOREIGN_PASSWORD, 'gi');
@@ -57,12 +60,21 @@ function findInRuns({ text, runs }: Survey, spared: boolean, hits: Hit[]): void 
   }
 }
 
+/** A credential in base64, such as that of Basic authentication, is known by the password in it. */
+function unwrapped(hit: Hit): Hit {
+  const decoded = hit.rule.category === 'credential' && hit.rule.rank !== RANK.shape && decodeBase64(hit.value);
+  const inner = decoded && /^(?:[\w.@-]{0,64}:(?!\/\/))?([!-~]{6,200})\n?$/.exec(decoded)?.[1];
+  if (inner && echoes(inner)) hit.value = inner;
+  return hit;
+}
+
 function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   const { text, has, digits } = surveyed;
   const first = hits.length;
   const spared = role === 'id' || role === 'opaque';
   if (surveyed.runs.length > 0) findInRuns(surveyed, spared, hits);
   if (has & HAS.at) findEmails(text, hits);
+  if (has & HAS.sign && has & HAS.upper && digits > 0 && !spared) findLoosePasswords(text, hits);
   if (digits >= 4 && role !== 'time' && role !== 'count') {
     findNumbers(text, hits, spared);
     if (has & HAS.colon) findIpv6(text, hits);
@@ -86,7 +98,7 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   // What already holds a marker was hidden before.
   let kept = first;
   for (let index = first; index < hits.length; index++) {
-    if (!hits[index].value.includes(MASK) || hits[index].rule === MEMORY) hits[kept++] = hits[index];
+    if (!hits[index].value.includes(MASK) || hits[index].rule === MEMORY) hits[kept++] = unwrapped(hits[index]);
   }
   if (kept < hits.length) hits.length = kept;
 }
@@ -96,14 +108,15 @@ export const FINDER: Reader = {
   shortest: 6,
   text: findInText,
   value(text, { role }, hits) {
-    if (!isSensitive(role) || (text.includes('[REDACTED:') && /^(?:\S+ )?\[REDACTED:[a-z\d-]+\]$/.test(text))) return;
+    if (!isSensitive(role) || (hasMarker(text) && /^(?:\S+ )?\[REDACTED:[a-z\d-]+\]$/.test(text))) return;
     if (role === 'cookie') findCookies(text.replace(/\[REDACTED:/g, MASK.repeat(10)), 0, text.length, hits);
     const hit =
       role === 'memory' && isRecollection(text)
         ? hitAt(text, 0, text.length, MEMORY)
         : labelledHit(text, 0, text.length, role);
-    if (hit) hits.push(hit);
+    if (hit) hits.push(unwrapped(hit));
   },
+  conversation: { askedFor, findInAnswer },
   number(digits, { role }) {
     if (role === 'none')
       return digits.length >= 14 && isCard(digits) ? hitAt(digits, 0, digits.length, PERSONAL.card) : undefined;

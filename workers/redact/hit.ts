@@ -47,6 +47,8 @@ export function hitAt(text: string, start: number, end: number, rule: Rule, valu
 /** Stands in for each character of a marker that the input already has. */
 export const MASK = '\x1a';
 
+export const hasMarker = (text: string): boolean => text.includes('[REDACTED:');
+
 /** Moves hits from a decoded text to its source. `toSource` is asked for ascending offsets. */
 export function moveHits(hits: Hit[], toSource: (offset: number) => number): void {
   const offsets = new Uint32Array(hits.length * 2);
@@ -78,6 +80,8 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
   pattern.lastIndex = at;
   return pattern.exec(text);
 }
+
+export const lastGroup = (match: RegExpExecArray): string => match.findLast((group) => group !== undefined) ?? '';
 
 /** Like `matchAll`, without the copy of the pattern that makes it slow on short texts. */
 export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpExecArray) => void): void {

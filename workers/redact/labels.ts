@@ -1,9 +1,9 @@
-import { charactersBefore, eachMatch, type Hit, isAlphanumeric, MASK, matchAt } from './hit.ts';
+import { charactersBefore, eachMatch, type Hit, isAlphanumeric, lastGroup, MASK, matchAt } from './hit.ts';
 import { decodePercent } from './layers.ts';
 import { isSensitive, nameOf, type Role, unsure } from './names.ts';
 import { findCookies } from './positions.ts';
 import { findInProse } from './prose.ts';
-import { findInColumn } from './tables.ts';
+import { findInColumn, findInRows } from './tables.ts';
 import { isCode, isPlaceholder, isProse, isRandom, isTechnical, labelledHit, looksMadeUp, trimmed } from './values.ts';
 import { STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
 
@@ -30,9 +30,9 @@ const JOIN = new RegExp(
   'y',
 );
 const QUOTED =
-  /(?:[A-Z]\w{2,20}\(|\[\]byte\(|[[(] ?)?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
+  /(?:[A-Z]\w{2,20}\(|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
 const BARE =
-  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iy;
+  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
 
 function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
@@ -41,10 +41,20 @@ function add({ text, role, hits }: Label, start: number, end: number, as = role)
   return hit !== undefined;
 }
 
-function quotedAt(text: string, at: number): { start: number; end: number; after: number } | undefined {
+interface Quoted {
+  start: number;
+  end: number;
+  after: number;
+}
+
+const NEXT_ITEM = /,\s{0,40}/y;
+/** A literal that goes on in another, or an old value followed by the new one. */
+const NEXT_PART = /\s{0,40}(?:[-=]>|[+.\\])\s{0,40}|\s{1,40}(?=["'][^"'\n]{1,200}["'](?!\s?[:=]))/y;
+
+function quotedAt(text: string, at: number): Quoted | undefined {
   const match = matchAt(QUOTED, text, at);
   if (!match) return undefined;
-  const value = match.findLast((group) => group !== undefined) ?? '';
+  const value = lastGroup(match);
   const start = at + match[0].lastIndexOf(value, match[0].length - value.length - 1);
   return { start, end: start + value.length, after: at + match[0].length };
 }
@@ -57,11 +67,11 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
     // In `"password=" + name + "`, the quote closes a string instead of opening one.
     if (/^(?:\s*[+,.)]\s|\s*$|\)|, ?$)/.test(text.slice(quoted.start, quoted.end))) return true;
     add(label, quoted.start, quoted.end);
-    for (let next = quoted; text[at] === '[' && matchAt(/,\s{0,40}/y, text, next.after); ) {
-      const item = quotedAt(text, next.after + (matchAt(/,\s{0,40}/y, text, next.after)?.[0].length ?? 0));
-      if (!item || item.end - at > 4000) break;
-      add(label, item.start, item.end);
-      next = item;
+    const more = text[at] === '[' ? NEXT_ITEM : NEXT_PART;
+    for (let next: Quoted | undefined = quoted; next && next.end - at < 8000; ) {
+      const gap: string | undefined = matchAt(more, text, next.after)?.[0];
+      next = gap ? quotedAt(text, next.after + gap.length) : undefined;
+      if (next) add(label, next.start, next.end, more === NEXT_ITEM || gap?.includes('>') ? role : unsure(role));
     }
     return true;
   }
@@ -71,20 +81,21 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
   }
   const from = /["']/.test(text[at] ?? '') ? at + 1 : at;
   let value = matchAt(BARE, text, from)?.[0] ?? '';
-  if (value === '' || value[0] === MASK) return value !== '';
+  if (value === '') return text[from] === MASK;
+  if (text[from + value.length] === MASK) return true;
   const before = charactersBefore(text, start, 60);
   const name = text.slice(start, label.end);
   const beginsLine =
     /(?:^|\n)[\s\d→>#+-]*(?:export |set |ENV |ARG )?$/.test(before) && (start < 60 || before.includes('\n'));
   if (/[?&]$|&amp;$/.test(before)) value = value.replace(/[&#<].*/, '');
-  else if (/; ?$/.test(before) && value[0] !== '{') value = value.replace(/;.*/, '');
+  else if (/; ?$/.test(before)) value = value[0] === '{' ? value.replace(/\};.*/, '}') : value.replace(/;.*/, '');
   else if (!beginsLine) value = value.replace(/[&;,][\w.-]{2,40}[=:].*|<\/?\w+\/?>.*|<\/.*/, '');
   else value = value.replace(/[&;][a-z_]{3,30}=.*|<\/\w+>.*/i, '');
   const rest = matchAt(REST_OF_LINE, text.slice(from, from + 400), value.length)?.[0] ?? '';
   if (!(beginsLine && rest === '' && tight && !/[,;]$/.test(value))) value = trimmed(value);
   if (/^(?:\$?\{\{|\$\(|<%|[<([][a-z]+$)/i.test(value) || value === '') return true;
-  if (/^\{.*[^\w.].*\}$/.test(value) && /; ?$/.test(before)) return add(label, from + 1, from + value.length - 1);
-  if (/^[[{]/.test(value) && !looksMadeUp(value)) return true;
+  if (/^\{.*[^A-Za-z_.].*\}$/.test(value) && /; ?$/.test(before)) return add(label, from + 1, from + value.length - 1);
+  if (/^[[{]/.test(value) && (!looksMadeUp(value) || isTechnical(value))) return true;
 
   const isSetting =
     tight &&
@@ -152,20 +163,24 @@ function takeLines(label: Label, at: number): boolean {
 
 const ELEMENT = /(?: [^<>]{0,200})?>\s{0,80}(?:<value>|<!\[CDATA\[)?([^<]{1,4000}?)(?=(?:\]\]>)?\s{0,80}<\/)/y;
 const NEXT_ELEMENT =
-  /:?(?:<\/\w+>\s{0,80}){1,2}:?\s?(?:<(?:string|value|td|dd|code|span|b|strong)\b[^<>]{0,100}>\s{0,80}){1,2}([^<]{1,4000}?)(?=\s{0,80}<)/iy;
+  /(?::?(?:<\/\w+>\s{0,80}){1,2}:?\s?|: ?)(?:(?:<(?:string|value|td|dd|code|span|b|strong)\b[^<>]{0,100}>\s{0,80}){1,2}|(?<=:<\/\w{1,9}> ?|>: )(?=\S+(?:<|\n|$)))([^<\n]{1,4000}?)(?=\s{0,80}<|\n|$)/iy;
 const VALUE_SIBLING =
   /\\?["']?(?:[^\n<>{}]{0,120}?|,?\s{1,80}|,?\r?\n[^\n{}-]{1,80}\n\s{0,80})(?<![\w-])["']?(?:(?:Parameter|string)?value|content|default|text)["']?(?: ?[:=] ?| {1,20}= | (?<=--value ))/iy;
 const NAME_SIBLING =
   /(?:name|key|id|type|variable|label|field|selector|property)\\?["']? {0,20}[:= ] ?\\?["']?[#/\w]{0,40}$/i;
-const VALUE_BEFORE = /\bvalue=(["'])([^"'<>]{1,200})\1[^<>]{0,100}$/;
+const VALUE_BEFORE =
+  /(\bvalue=["']|- value: ["']?|\{["']?[vV]alue["']?: ?["'])([^"'<>\n]{1,200})(?:["'][^<>{}\n]{0,100}|["']?\n +name: ["']?)$/;
+/** The default in a block that declares a variable, and a part of a form. */
+const VALUE_BELOW =
+  /" ?\{[^{}]{0,300}?\b(?:default|value) {0,20}= ?"([^"\n]{1,400})|(?<=form-data; name="[^"]{1,99})"\r?\n(?:Content-.{1,80}\r?\n)?\r?\n([^\r\n]{1,4000})/y;
 const ARGUMENT =
   /(?:["'\]]{1,3}\)?(?:, ?| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
-const CELL = /[*`]{0,2} {0,60}[|│\t] {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
+const CELL = /[*`]{0,2}(?: {0,60}[│\t]| {1,60}\||\|(?= )) {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
 
 function takeEnd(label: Label, pattern: RegExp, role = label.role): boolean {
   const match = matchAt(pattern, label.text, label.end);
   const end = label.end + (match?.[0].length ?? 0);
-  return match !== null && add(label, end - match[1].length, end, role);
+  return match !== null && add(label, end - lastGroup(match).length, end, role);
 }
 
 /** Markup, pairs, calls, table rows and flags. */
@@ -183,11 +198,12 @@ function takeOtherSyntax(label: Label): boolean {
     return true;
   if (/[<:]/.test(text[end]) && !/<th\b[^<>]*>$/.test(before) && takeEnd(label, NEXT_ELEMENT)) return true;
   if (NAME_SIBLING.test(before)) {
+    if (takeEnd(label, VALUE_BELOW)) return true;
     const sibling = matchAt(VALUE_SIBLING, text, end)?.[0];
     if (sibling) return takeValue(label, end + sibling.length, false);
     const tag = charactersBefore(text, start, 320);
     const earlier = VALUE_BEFORE.exec(tag);
-    const from = start - tag.length + (earlier?.index ?? 0) + 7;
+    const from = start - tag.length + (earlier ? earlier.index + earlier[1].length : 0);
     if (earlier) return add(label, from, from + earlier[2].length);
   }
   const argument = matchAt(ARGUMENT, text, end)?.[0];
@@ -199,7 +215,7 @@ function takeOtherSyntax(label: Label): boolean {
     add(label, quoted.start, quoted.end, isSetter ? role : unsure(role));
     return true;
   }
-  if (findInColumn(text, start, end, role, label.hits)) return true;
+  if (findInColumn(text, start, end, role, label.hits) || findInRows(text, start, end, role, label.hits)) return true;
   if (takeEnd(label, CELL, unsure(role))) return true;
   const space = matchAt(/[ \t]{1,60}(?![-\s])/y, text, end)?.[0];
   if (!space) return false;
@@ -213,7 +229,7 @@ function takeOtherSyntax(label: Label): boolean {
       !/^[A-Z_]+$/.test(next) &&
       takeValue(label, end + space.length, isFlag && text[end + 1] !== ' ' && role === 'password')
     );
-  const literal = quotedAt(text, end + space.length);
+  const literal = text.slice(start, end).toLowerCase() !== 'pass' && quotedAt(text, end + space.length);
   if (literal)
     return add(
       label,
@@ -227,6 +243,7 @@ function takeOtherSyntax(label: Label): boolean {
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
 const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|no)$/i;
 
+const COOKIE_LINE = /.{0,8000}?(?=\bcookie[:=]|$)/imy;
 const MORE_WORDS = / [a-z]+ [a-z]|[.,] [A-Za-z]+ [a-z]/y;
 
 function readLabel(label: Label): void {
@@ -241,7 +258,7 @@ function readLabel(label: Label): void {
   const join = matchAt(JOIN, text, end);
   const at = end + (join?.[0].length ?? 0);
   if (role === 'cookie') {
-    const line = matchAt(REST_OF_LINE, text, at)?.[0] ?? '';
+    const line = matchAt(COOKIE_LINE, text, at)?.[0] ?? '';
     const quote = /["']/.exec(text[label.start - 1] + line.slice(0, 2))?.[0];
     const closing = quote ? line.indexOf(quote, 2) : -1;
     if (join || /^ ["']?\S+=/.test(line)) findCookies(text, at, at + (closing < 0 ? line.length : closing), label.hits);
@@ -251,8 +268,8 @@ function readLabel(label: Label): void {
     const isDefault = join[2] === ':' && text[at] === '-' && text.startsWith('${', label.start - 2);
     if (isDefault) return void takeEnd(label, /:-([^}\s]{1,200})/y);
     if (text[at] === '/' && text[at + 1] === '/') return;
+    if (text[at] === '<' && takeEnd(label, NEXT_ELEMENT)) return;
     if (takeLines(label, at) || takeValue(label, at, join[2] === '=' && join[1] + join[3] === '')) return;
-    if (text[end] === ':' && takeEnd(label, NEXT_ELEMENT)) return;
   } else if (takeOtherSyntax(label)) return;
   if (role === 'phone' || role === 'ssn' || role === 'card') {
     takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ().-]{0,2}\d){6,18})(?![\w-])/y);
@@ -285,8 +302,10 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
   } else if (/^(?:card|security|phone)$/i.test(name) && /^ (?:number|no)\b/i.test(text.substr(end, 8))) {
     return findLabelled(text, end, hits);
   }
+  const count = hits.length;
   if (isSensitive(role)) readLabel({ text, start, end, role, hits });
-  return nameEnd;
+  // Names deep inside a long value that has just gone need no reading.
+  return hits.length > count && hits[count].start < end + 4 ? Math.max(nameEnd, hits[count].end - 100) : nameEnd;
 }
 
 /** The same for names in other scripts, which no space sets apart. */

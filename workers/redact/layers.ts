@@ -1,14 +1,25 @@
 import { MARKER } from '../../src/model/redaction.ts';
-import { countBelow, type Hit, isAlphanumeric, isDigit, MASK, matchAt } from './hit.ts';
+import { countBelow, type Hit, hasMarker, isAlphanumeric, isDigit, MASK, matchAt } from './hit.ts';
 
-export const HAS = { digit: 1, run: 2, upper: 4, at: 8, colon: 16, escape: 32, foreign: 64, bracket: 128 } as const;
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
+export const HAS = {
+  digit: 1,
+  run: 2,
+  upper: 4,
+  at: 8,
+  colon: 16,
+  escape: 32,
+  foreign: 64,
+  bracket: 128,
+  sign: 256,
+} as const;
+const CLASSES = Uint16Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   return (
     (isDigit(code) ? HAS.digit : 0) |
     (isAlphanumeric(code) || '+/_-'.includes(character) ? HAS.run : 0) |
     (/[A-Z]/.test(character) ? HAS.upper : 0) |
-    ('%&\\'.includes(character) ? HAS.escape : 0) |
+    ('%&\\\x1b'.includes(character) ? HAS.escape : 0) |
+    ('!@#$%^&*'.includes(character) ? HAS.sign : 0) |
     ({ '@': HAS.at, ':': HAS.colon, '[': HAS.bracket }[character] ?? 0)
   );
 });
@@ -44,7 +55,7 @@ export function survey(text: string): Survey {
     runHas = 0;
     runStart = at + 1;
   }
-  if (has & HAS.bracket && text.includes('[REDACTED:')) {
+  if (has & HAS.bracket && hasMarker(text)) {
     const masked = text.replace(MARKER, (marker) => MASK.repeat(marker.length));
     if (masked !== text) return survey(masked);
   }
@@ -52,7 +63,7 @@ export function survey(text: string): Survey {
 }
 
 const ESCAPE =
-  /(?:%[\dA-Fa-f]{2}){1,600}|&(?:#\d{1,7}|#[xX][\dA-Fa-f]{1,6}|[a-z]{2,6});|\\(?:u[\dA-Fa-f]{4}|x[\dA-Fa-f]{2}|[nrt"'\\/$!@])/g;
+  /(?:%[\dA-Fa-f]{2}){1,600}|&(?:#\d{1,7}|#[xX][\dA-Fa-f]{1,6}|[a-z]{2,6});|\\(?:u[\dA-Fa-f]{4}|x[\dA-Fa-f]{2}|[nrt"'\\/$!@])|\p{Cc}\[[\d;]{0,20}m/gu;
 const NAMED: Record<string, string> = {
   '&amp;': '&',
   '&lt;': '<',
@@ -83,6 +94,8 @@ export function decodePercent(text: string): string {
 
 function decodeEscape(found: string): string {
   if (found[0] === '%') return decodePercent(found);
+  // A terminal's colour code.
+  if (found[0] < ' ') return '';
   if (found in NAMED) return NAMED[found];
   if (found[0] === '\\') return found.length > 2 ? String.fromCharCode(Number.parseInt(found.slice(2), 16)) : found[1];
   const code = found[1] === '#' ? Number(`0${found.slice(2, -1)}`) : Number.NaN;
@@ -116,7 +129,7 @@ function unescapedLayers(text: string, visit: (layer: Layer) => void): void {
       if (plain !== found) {
         decoded += text.slice(copied, match.index);
         copied = match.index;
-        for (const character of plain) {
+        for (const character of plain === '' ? [''] : plain) {
           const point = character.codePointAt(0) ?? 0;
           const bytes = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
           copied += found[0] === '%' ? 3 * bytes : found.length;
@@ -186,14 +199,22 @@ export function wrappedEnd(text: string, start: number, end: number): number {
 /** Past this, base64 loses only the groups that hold a secret, and the rest of the document stays. */
 const WHOLE_RUN = 400;
 
-function base64Layer(text: string, start: number, end: number): Layer | undefined {
+function base64Layer(text: string, start: number, end: number): Layer {
   const encoded = text.slice(start, end);
   const compact = encoded.replace(/[\s=]/g, '').replaceAll('-', '+').replaceAll('_', '/');
   const binary = atob(compact.length % 4 === 1 ? compact.slice(0, -1) : compact);
   const isAscii = !/[\x80-\xff]/.test(binary);
-  const decoded = isAscii ? binary : UTF8.decode(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
+  const isUtf16 = binary[1] === '\0' && binary[3] === '\0';
+  const decoded = isUtf16
+    ? binary.replaceAll('\0', '')
+    : isAscii
+      ? binary
+      : UTF8.decode(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
   const inPart =
-    encoded.length > WHOLE_RUN && !/\s/.test(encoded) && (isAscii || ENCODER.encode(decoded).length === binary.length);
+    encoded.length > WHOLE_RUN &&
+    !isUtf16 &&
+    !/\s/.test(encoded) &&
+    (isAscii || ENCODER.encode(decoded).length === binary.length);
   let bytesBefore: Uint32Array | undefined;
   const toByte = (offset: number) => {
     if (isAscii) return offset;
@@ -223,6 +244,16 @@ export function byteOffsets(text: string): (offset: number) => number {
   };
 }
 
+/** The text that a whole value holds as base64, if it does. */
+export function decodeBase64(value: string): string | undefined {
+  const isText =
+    value.length >= 8 &&
+    value.length % 4 === 0 &&
+    beginsAsText(value, 0, value.length) &&
+    /^[A-Za-z\d+/]+={0,2}$/.test(value);
+  return isText ? base64Layer(value, 0, value.length).text : undefined;
+}
+
 const HEX_TEXT = /^(?:[2-7][\da-f]|0a){12,4000}$/i;
 
 /** Every decoded reading of parts of a text. */
@@ -250,7 +281,6 @@ export function eachLayer({ text, has, runs }: Survey, visit: (layer: Layer) => 
     }
     if (start > limit) continue;
     doneTo = wrappedEnd(text, start, end);
-    const layer = base64Layer(text, start, doneTo);
-    if (layer) visit(layer);
+    visit(base64Layer(text, start, doneTo));
   }
 }

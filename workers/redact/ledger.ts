@@ -35,11 +35,11 @@ export class Ledger {
   readonly entries: Entry[] = [];
   /** Found values that go wherever else they occur. */
   readonly echoing: string[] = [];
-  readonly byMarker = new Map<string, Entry>();
+  /** For each kind, the entry of each number. */
+  private readonly numbered = new Map<string, (Entry | undefined)[]>();
   private readonly byValue = new Map<string, Entry>();
   private readonly taken = new Set<string>();
-  private readonly lastNumbers = new Map<string, number>();
-  private readonly rules = new Map<string, Rule>();
+
   private kept = new Set<string>();
   private off = new Set<string>();
 
@@ -60,8 +60,7 @@ export class Ledger {
       rule &&
       (!earlier || rule.rank > earlier.rank || (rule.rank === earlier.rank && rule.reason < earlier.reason))
     ) {
-      if (!this.rules.has(rule.kind + rule.reason)) this.rules.set(rule.kind + rule.reason, rule);
-      entry.found = this.rules.get(rule.kind + rule.reason);
+      entry.found = rule;
       const echoedBefore = earlier && !NEVER_ECHOED.has(earlier.category);
       if (
         !echoedBefore &&
@@ -100,17 +99,22 @@ export class Ledger {
   }
 
   hides(rule: Rule, marker: string): boolean {
-    return !this.off.has(rule.category) && !this.kept.has(marker);
+    return !this.off.has(rule.category) && !(this.kept.size > 0 && this.kept.has(marker));
   }
 
   /** Gives the entry the next free number of its kind, unless it has one. */
   mark(entry: Entry, { kind }: Rule): void {
     if (entry.marker !== '') return;
-    let number = this.lastNumbers.get(kind) ?? 0;
-    do entry.marker = `${kind}-${++number}`;
-    while (this.taken.has(entry.marker));
-    this.lastNumbers.set(kind, number);
-    this.byMarker.set(entry.marker, entry);
+    const numbered = this.numbered.get(kind) ?? [undefined];
+    while (this.taken.size > 0 && this.taken.has(`${kind}-${numbered.length}`)) numbered.push(undefined);
+    entry.marker = `${kind}-${numbered.length}`;
+    numbered.push(entry);
+    this.numbered.set(kind, numbered);
+  }
+
+  marked(marker: string): Entry | undefined {
+    const dash = marker.lastIndexOf('-');
+    return this.numbered.get(marker.slice(0, dash))?.[Number(marker.slice(dash + 1))];
   }
 }
 

@@ -1,4 +1,4 @@
-import { remembering, wordSet } from './hit.ts';
+import { hasMarker, remembering, wordSet } from './hit.ts';
 
 /**
  * What a name says of its value. `password` and `secret` take any value, `likely` one that looks like a
@@ -62,12 +62,12 @@ const ABOUT = wordSet(`name names path file filename dir url uri endpoint type t
 const PASSWORD =
   /(?:pass(?:word|wd|wort|phrase|code)|pswd|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
 const SECRET =
-  /(?:secret|psk|(?:api|app|application|access|account|secret|private|priv|auth|client|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|service|role|shared|preshared|admin|hmac|jwt|aes|session|webhook|write|deploy|integration|functions?|storage|server|product|activation|recovery|unseal|ingest|sas|stream|developer|security|wpa|wifi|sdk)key|keybase|clientkeydata|authorization)$/;
+  /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk)key|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
   output prompt completion total special cancellation cancel design lexer unexpected`);
 const PAGING = /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|progress|delta|skip)token$/;
 const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
-  group lookup unique hash range dedup dedupe routing issue project map state storage site host translation message
+  group lookup unique hash range dedup dedupe routing issue project map state site host translation message
   entity record output input memory redis lock query span trace task bucket file blob shard`);
 const PIN =
   /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm) codes?|pin number)$/;
@@ -93,10 +93,14 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
     if (joined !== 'requirepass') return undefined;
   }
   if (PASSWORD.test(joined) || PASSWORD.test(single) || FOREIGN_PASSWORD.test(last)) return 'password';
-  if (/^(?:pass|pwd|pw)$/.test(last)) return shouted && before ? 'password' : 'likely';
+  if (/^(?:pass|pwd|pw)$/.test(last)) return last !== 'pass' || (shouted && before) ? 'password' : 'likely';
   if (PAGING.test(joined)) return 'opaque';
   if (/^(?:secretid|passwordhash|(?:j|php|aspnet)sess(?:ion)?id|connectsid)$/.test(joined)) return 'likely';
-  if (/key$/.test(joined) && KEY_OF_SOMETHING.has(before) && !(shouted && before === 'storage')) return 'id';
+  if (last === 'key' && KEY_OF_SOMETHING.has(before)) return 'id';
+  if (
+    /(?:storage|session|activation|service|server|product|role|stream|app|application|account|client)key$/.test(joined)
+  )
+    return 'likely';
   if (SECRET.test(joined)) return 'secret';
   if (SECRET.test(single) || FOREIGN_SECRET.test(last)) return 'likely';
   if (last.endsWith('token')) {
@@ -175,7 +179,7 @@ export const UNNAMED: Name = { role: 'none', group: false, half: null, payload: 
 
 const describe = remembering((name): Name => {
   const words = splitWords(name);
-  if (words.length === 0) return UNNAMED;
+  if (words.length === 0 || hasMarker(name)) return UNNAMED;
   const joined = words.join('');
   return {
     role: roleOf(name, words),
@@ -193,7 +197,7 @@ export function nameOf(name: string): Name {
 
 /** The role of a phrase such as "Password input field" or `input[name=password]`, wherever the word stands. */
 export function roleInPhrase(phrase: string): Role {
-  if (phrase.length > 200) return 'none';
+  if (phrase.length > 200 || hasMarker(phrase)) return 'none';
   const words = splitWords(phrase);
   for (let count = words.length; count > 0; count--) {
     const { role } = nameOf(words.slice(Math.max(0, count - 2), count).join(' '));

@@ -101,7 +101,8 @@ const NUMBERS = new RegExp(
 const NOT_PUBLIC =
   /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$/;
 const BEFORE_VERSION = /(?:(?:version|ver|release|build|section|firmware|oid|v)\W{0,4}|[a-z]\/|[=~<>]=)$/i;
-const BEFORE_OTHER_NUMBER = /(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket|no)\W{0,4}$/i;
+const BEFORE_OTHER_NUMBER =
+  /(?:\b|_)(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket)(?: (?:no|number))?[ #:=."']{0,4}$/i;
 
 /** In an id, a bare run of digits is just the id. */
 export function findNumbers(text: string, hits: Hit[], inId: boolean): void {

@@ -1,4 +1,4 @@
-import { credential, eachMatch, type Hit, hitAt, RANK, type Rule } from './hit.ts';
+import { credential, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK, type Rule } from './hit.ts';
 import { decodePercent } from './layers.ts';
 import { nameOf } from './names.ts';
 import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp } from './values.ts';
@@ -62,7 +62,7 @@ export const POSITIONS: Position[] = [
     'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub',
     URL_TOKEN,
     isRandom,
-    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:(?:web|incoming-?)?hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2})([\w-]{16,200})/i,
+    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:(?:web|incoming-?)?hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2})([\w-]{16,200})/i,
   ),
   row(
     'infura,alchemy,quiknode',
@@ -70,6 +70,7 @@ export const POSITIONS: Position[] = [
     isRandom,
     /(?:infura\.io\/(?:ws\/)?v3|alchemy(?:api)?\.\w+\/v2|quiknode\.pro)\/([\w-]{16,64})/,
   ),
+  row('hook', URL_TOKEN, isRandom, /hook\w{0,10}["':= ]{1,6}https?:\/\/[^\s"'?]{1,200}\/([\w-]{16,200})/i),
   row('tcp,unix', IN_URL, any, /(?<![\w:/.-])[\w.-]{1,40}:([^\s"']{1,100})(?=@(?:tcp|unix)\()/),
   row(
     'jdbc,sqlplus,expdp,impdp,rman',
@@ -150,6 +151,17 @@ export const POSITIONS: Position[] = [
     any,
     /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|\bpasswd))/,
   ),
+  row('sudo,passw,kinit,login', IN_COMMAND, any, /\b(?:sudo -S|chpasswd|passwd|kinit|--password-stdin)GAP<<< ?ARG/),
+  row('send', IN_COMMAND, any, /assword[^\n]{0,20}\s{1,9}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^"'\\\n]{1,200})/),
+  row(
+    'secret ,password ,key ,-string',
+    IN_CODE,
+    any,
+    /\b(?:secret|password|key|key-string) [05789] (?=\S{6,200}(?:$|[\r\n]))ARG/,
+  ),
+  row('user ', IN_CODE, madeUp, /\b(?:user|SETUSER) \S{1,60} [^\n>]{0,60}>(\S{6,200})/),
+  row('true,false', COOKIE, madeUp, /\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,80}\t(\S{8,4000})/),
+  row('-lines', IN_CODE, any, /Private-Lines: \d+\r?\n((?:[\w+/=]{1,80}\r?\n){0,99}[\w+/=]{1,80})(?=\r?\n|$)/),
   row('securestring', IN_COMMAND, any, /ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}ARG/i),
   row('secret', IN_COMMAND, madeUp, /\bsecrets? (?:set|put|create)\bGAP (?:--body|-b|--value|--data)[ =]ARG/),
   row('securestring', IN_COMMAND, any, /--value[ =]ARG(?=GAPSecureString)|SecureStringGAP--value[ =]ARG/),
@@ -166,7 +178,7 @@ export const POSITIONS: Position[] = [
   row('pass ', IN_CODE, any, /\bUSER \S{1,60}\r?\n(?:.{0,100}\n){0,2}?.{0,30}?\bPASS ARG/),
   row(' login ', IN_CODE, madeUp, /\w LOGIN WORD ARG/),
   row(
-    'auth,login,credential,signin',
+    'auth,login,credential,signin,sign_in',
     IN_CODE,
     any,
     /(?:auth ?[=:] ?[([]|(?:Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
@@ -178,19 +190,15 @@ export const POSITIONS: Position[] = [
     madeUp,
     /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|WORD), ?|createHmac\(WORD, ?|hmac\.new\(|Fernet\(|hashpw\(|bcrypt\.\w+\()b?STR/,
   ),
+  row('crypt,password', IN_CODE, any, /(?:\bcrypt|\bPASSWORD|password ?= ?(?:md5|sha\d?))\(STR/),
   row('machine ', IN_CODE, any, /\bmachine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password ARG/),
-  row(
-    'pgpass,postgres,:/-',
-    IN_CODE,
-    any,
-    /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/,
-  ),
+  row('pgpass', IN_CODE, any, /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/),
 
   row(
     'login,log in,logon,sign in,cred,account,user,admin,root',
     IN_LOGIN,
     madeUp,
-    /\b(?:log ?[io]n|logged in|sign in|cred(?:ential)?s?|account|user(?:name)? ?\/ ?pass\w*)\b[^\n]{0,50}?[ `'"(][\w.@+-]{2,60}[`'"]?(?: \/ |:|\/(?=\S*[!#$%*A-Z])| and | with )[`'"]?([^\s`'"/]{6,60})(?<![.,)])(?=[.,)]?(?:[\s`'"]|$))/i,
+    /\b(?:log ?[io]n|logged in|sign in|cred(?:ential)?s?|account|user(?:name)? ?\/ ?pass\w*)\b[^\n]{0,50}?[ `'"(][\w.@+-]{2,60}[`'"]?(?: \/ |:|\/(?=\S*[!#$%*A-Z])| and | with )[`'"]?([^\s`'"/]{7,60})(?<![.,)*])(?=[.,)]?(?:[\s`'"]|$))/i,
   ),
 ];
 
@@ -200,11 +208,11 @@ const PASSWORD_FILE = POSITIONS.find((position) => position.cues[0] === 'pgpass'
 
 export function findAt(position: Position, text: string, hits: Hit[]): void {
   eachMatch(position.pattern, text, (match) => {
-    const found = match.findLast((group) => group !== undefined) ?? '';
+    const found = lastGroup(match);
     const quotes = /^(["']).*\1$/.test(found) ? 1 : 0;
     const value = quotes ? found.slice(1, -1) : found;
     const end = match.index + match[0].length - quotes;
-    if (isPlaceholder(value) || !position.accepts(value)) return;
+    if (text[end] === MASK || isPlaceholder(value) || !position.accepts(value)) return;
     const inUrl = position.rule === IN_URL || position.rule === URL_TOKEN;
     hits.push(hitAt(text, end - value.length, end, position.rule, inUrl ? decodePercent(value) : value));
   });
@@ -224,7 +232,7 @@ const COOKIE_SETTING =
 export function isCookieSecret(name: string, value: string): boolean {
   if (COOKIE_SETTING.test(name) || isPlaceholder(value)) return false;
   const isNamed = /sess|sid|auth|token|jwt|login|remember|csrf|xsrf/i.test(name) || nameOf(name).role === 'password';
-  return isNamed ? value.length >= 4 : value.length >= 12 && looksMadeUp(value);
+  return isNamed ? value.length >= 4 && !/[()]/.test(value) : value.length >= 12 && looksMadeUp(value);
 }
 
 /** The values of a cookie header that lies from `start` to `end`. Names and settings stay. */

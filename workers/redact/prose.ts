@@ -1,7 +1,18 @@
-import { charactersBefore, credential, type Hit, hitAt, MASK, matchAt, RANK } from './hit.ts';
-import { nameOf, type Role } from './names.ts';
+import {
+  charactersBefore,
+  credential,
+  eachMatch,
+  type Hit,
+  hitAt,
+  lastGroup,
+  MASK,
+  matchAt,
+  RANK,
+  type Rule,
+} from './hit.ts';
+import { nameOf, type Role, roleInPhrase } from './names.ts';
 import { HEX, isCode, isPlaceholder, isProse, isRandom, isTechnical, looksMadeUp, trimmed, UUID } from './values.ts';
-import { isCommon, STOP_WORDS } from './words.ts';
+import { isCommon, STOP_WORDS, wordShare } from './words.ts';
 
 const NEARBY = credential('secret', 'Looks like a credential and stands next to a word for one', RANK.context);
 const NEARBY_PASSWORD = { ...NEARBY, kind: 'password' };
@@ -21,6 +32,10 @@ const TOLD_IN_QUOTES =
   /^[^\n.]{0,60}?(?:\b(?:is|to|was|be|now):?|:) (?:"([^"\n]{3,99})"|'([^'\n]{3,99})'|`([^`\n]{3,99})`|“([^”\n]{3,99})”)/;
 const TOLD_PLAINLY =
   /^(?: for [^\n.,]{1,40})? is:? ([a-z]{6,30}|(?:[a-z]{3,10} ){3,23}[a-z]{3,10})(?=[.,]?(?:$|\n)|[.,] )/;
+/** A command or a question, and then a line with one word on it. */
+const ASKING_LINE =
+  /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
+const ANSWER_BELOW = /^[^\n]{0,90}\n\s{0,9}(?:(?:[Uu]ser|[Hh]uman|[Cc]ustomer|A): |> )?([^\s=]{6,120}=*)(?=\r?\n|$)/;
 const LEADS_UP = /(?: (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:the |my )?)$/;
 
 /** `lead` is what stands between the name and the value. */
@@ -47,7 +62,7 @@ function fits(role: Role, value: string, lead: string): boolean {
 function toldPassword(ahead: string): [number, string] | undefined {
   const quoted = TOLD_IN_QUOTES.exec(ahead);
   const match = quoted ?? TOLD_PLAINLY.exec(ahead);
-  const value = match?.findLast((group) => group !== undefined);
+  const value = match && lastGroup(match);
   if (!match || !value || isPlaceholder(value) || isProse(value) || isTechnical(value)) return undefined;
   if (
     !quoted &&
@@ -70,16 +85,25 @@ export function findInProse(text: string, start: number, end: number, role: Role
     return;
   }
   const near = ahead.slice(0, reach + 12);
-  for (let next = matchAt(NEXT, near, 0); next && !next[1]; next = matchAt(NEXT, near, next.index + 1)) {
+  for (let next = matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
+    if (next[1]) break;
     const word = matchAt(WORD, text, end + next.index)?.[0] ?? '';
     if (word.includes(MASK)) return;
-    if (next.index === 0 && /\w/.test(text[end - 1])) continue;
+    if (next.index === 0 && /\w/.test(text[end - 1] ?? '')) continue;
     const opening = /^[(*:]*/.exec(word)?.[0].length ?? 0;
     const value = trimmed(word.slice(opening).replace(/\*\*[.,]?$|\\[nrt"].*|\?$/, ''));
     const at = end + next.index + opening;
     if (!fits(role, value, text.slice(end, at))) continue;
     hits.push(hitAt(text, at, at + value.length, rule));
     return;
+  }
+  const answer = role !== 'maybe' && ahead.includes('\n') && ANSWER_BELOW.exec(ahead);
+  if (
+    answer &&
+    ASKING_LINE.test(charactersBefore(text, start, 160) + text.slice(start, end)) &&
+    fits(role, answer[1], '')
+  ) {
+    hits.push(hitAt(text, end + answer[0].length - answer[1].length, end + answer[0].length, rule));
   }
   const lead = LEADS_UP.exec(charactersBefore(text, start, 50))?.[0];
   if (!lead) return;
@@ -88,4 +112,53 @@ export function findInProse(text: string, start: number, end: number, role: Role
   const value = word.replace(/^["'`(]|["'`)]$/g, '');
   const from = start - lead.length - word.length + word.indexOf(value);
   if (fits(role, value, '')) hits.push(hitAt(text, from, from + value.length, rule));
+}
+
+const MAY_ASK = /pass|token|key|secret|pin\b|code/i;
+const ASKS =
+  /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b[^\n.]{0,140}[\s.?:]{0,4}$/i;
+
+/** The kind of credential that a message or a command ends by asking for. */
+export function askedFor(text: string): Role {
+  const tail = text.slice(-160);
+  const question = MAY_ASK.test(tail) && ASKS.exec(tail)?.[0];
+  const role = question ? roleInPhrase(question) : 'none';
+  return role === 'none' && question && /token\W*$/i.test(question) ? 'secret' : role;
+}
+
+/** The credential in the reply to such a question. */
+export function findInAnswer(text: string, role: Role, hits: Hit[]): void {
+  const word = text.trim();
+  const start = text.indexOf(word);
+  if (/\s/.test(word)) {
+    if (text.length < 200) findInProse(text, 0, 0, role, hits);
+  } else if (fits(role, word, '') && !/["{]/.test(word))
+    hits.push(hitAt(text, start, start + word.length, role === 'password' ? NEARBY_PASSWORD : NEARBY));
+}
+
+const LOOSE: Rule = {
+  kind: 'possible-secret',
+  category: 'doubtful',
+  reason: 'Mixes cases, digits and signs as a password does',
+  rank: RANK.doubt,
+};
+const SIGN = /[!@#$%^&*](?:(?<=[A-Za-z\d].)|(?=[A-Za-z\d]{2}))[\w!@#$%^&*+?-]{0,40}/g;
+
+/** A word that only a password would be spelled like, with no name near it. */
+export function findLoosePasswords(text: string, hits: Hit[]): void {
+  eachMatch(SIGN, text, ({ index, 0: { length } }) => {
+    let start = index;
+    while (index - start < 40 && /[\w+-]/.test(text[start - 1] ?? '')) start--;
+    const end = index + length;
+    if (end - start < 10 || end - start > 40 || !/^[A-Za-z\d]/.test(text[start])) return;
+    const word = text.slice(start, end);
+    if (!/[A-Z]/.test(word) || !/[a-z].*[a-z]/.test(word) || !/\d/.test(word)) return;
+    if (!/^[\s"'`:=,(]?$/.test(text[start - 1] ?? '') || !/^(?:[\s"'`,;)]|\.?$|\.\s)/.test(text.substr(end, 2))) return;
+    if (
+      /%[\dA-F]{2}|&&|\*\*|[#@$^*]\d+$|@v\d|#L\d|@[\da-f]{6,}$|^\w+(?:[$#*&][A-Za-z_]+\d?)+$|^\D*\d\D*!$/.test(word) &&
+      wordShare(word) > 0.3
+    )
+      return;
+    if (!/%[\dA-F]{2}/.test(word) && !isPlaceholder(word)) hits.push(hitAt(text, start, end, LOOSE));
+  });
 }

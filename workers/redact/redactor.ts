@@ -111,7 +111,7 @@ class Redactor implements Redaction {
   }
 
   places(marker: string): { source: Source; offset: number }[] {
-    const wanted = this.ledger.byMarker.get(marker)?.index;
+    const wanted = this.ledger.marked(marker)?.index;
     const places: { source: Source; offset: number }[] = [];
     for (const [source, { holes }] of this.settled) {
       holes.eachPlace((entry, offset) => entry === wanted && places.push({ source, offset }));
@@ -120,7 +120,7 @@ class Redactor implements Redaction {
   }
 
   reveal(marker: string): string {
-    return this.ledger.byMarker.get(marker)?.value ?? '';
+    return this.ledger.marked(marker)?.value ?? '';
   }
 
   text(text: string): string {

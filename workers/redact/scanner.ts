@@ -2,7 +2,7 @@ import { MARKER } from '../../src/model/redaction.ts';
 import type { ByteRange } from '../read/source.ts';
 import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
-import { eachMatch, type Hit, moveHits, type Rule } from './hit.ts';
+import { eachMatch, type Hit, hasMarker, moveHits, type Rule } from './hit.ts';
 import { byteOffsets } from './layers.ts';
 import { beginPass, NO_FIELD, type Reader, Walk } from './walk.ts';
 
@@ -78,7 +78,7 @@ export function createScanner(): Scanner {
     async find(blob, scope) {
       const { text, hits, hasDeltas } = readBytes(await bytesOf(blob), FINDER, scope);
       const markers = new Set<string>();
-      if (text.includes('[REDACTED:')) eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
+      if (hasMarker(text)) eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
       return pack(hits, structuredClone([...markers]), hasDeltas);
     },
     async learn(id, needles) {

@@ -133,6 +133,7 @@ const RANDOM: Rule = {
 const NAME_BEFORE = /([A-Za-z][\w.-]{0,40}(?: [A-Za-z]+)?)[\s"'`\\:=#(>*-]{1,8}(?:is |was )?$/;
 const PUBLIC_BEFORE =
   /(?:ssh-\w+|ecdsa-\S+|h1:|sha\d+[:=-]|base64,|(?:PUBLIC KEY|CERTIFICATE|SIGNATURE)[A-Z ]*-+)\s*$/i;
+const HARMLESS_PARAMETER = /id$|^(?:utm_|ref)|^(?:state|v|q|list|si|after|before|start|from|page|ved|ei|usg|_gl)$/i;
 /** Certificates and public keys, encrypted reasoning, content ids, wallet addresses and ULIDs. */
 const PUBLIC_SHAPE =
   /^(?:MI[IG]|MF[kw]|AAAA[BCE]|gAAAAA|Qm\w{44}$|baf[yk]|bc1|[13][a-km-zA-HJ-NP-Z1-9]{32,33}$|0[\dA-HJKMNP-TV-Z]{25}$|age1|[A-Z]{1,4}_kw)/;
@@ -151,7 +152,10 @@ export function findRandom(text: string, start: number, end: number, hits: Hit[]
   if (/[a-z]{4}\/[a-z]{3,}\/|^\/[a-z]{3,}\//.test(token) || /^\.\w/.test(text.substr(end, 2)) || text[end] === MASK)
     return;
   const before = text.slice(Math.max(0, start - 120), start);
-  if (before.endsWith(MASK) || PUBLIC_BEFORE.test(before) || /(?::\/\/\S*|[\w:]\.|\\)$/.test(before)) return;
+  if (before.endsWith(MASK) || PUBLIC_BEFORE.test(before) || /(?:[\w:]\.|\\)$/.test(before)) return;
+  const parameter = /[?&;]([\w-]{1,40})=$/.exec(before.slice(-42))?.[1];
+  if (parameter ? HARMLESS_PARAMETER.test(parameter) : /:\/\/[^\s"']*$/.test(before)) return;
+  if (/abcdefg|ABCDEFG|(?:[hvHV]-?\d+){3}/.test(token)) return;
   if (token.startsWith('//') || /[\w+/]{60}\r?\n$/.test(before)) return;
   const role = nameOf(NAME_BEFORE.exec(before.slice(-56))?.[1] ?? '').role;
   if (role !== 'id' && role !== 'opaque') hits.push(hitAt(text, start, end, RANDOM));

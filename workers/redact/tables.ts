@@ -1,4 +1,4 @@
-import { eachMatch, type Hit } from './hit.ts';
+import { charactersBefore, eachMatch, type Hit, lastGroup, matchAt } from './hit.ts';
 import { type Role, unsure } from './names.ts';
 import { labelledHit } from './values.ts';
 
@@ -30,7 +30,7 @@ function cellsOf(line: string, pattern: RegExp): { start: number; text: string }
 /** When the name from `start` to `end` heads a column of a text table, takes the cells below it. */
 export function findInColumn(text: string, start: number, end: number, role: Role, hits: Hit[]): boolean {
   if (!/^["'*`]{0,2}(?: ?[|│\t,;\r\n]| {2})/.test(text.substr(end, 5))) return false;
-  if (/<th\b[^<>]*>$/.test(text.slice(Math.max(0, start - 60), start))) return false;
+
   const from = Math.max(0, start - LONGEST_HEADER);
   const lineStart = from + text.slice(from, start).lastIndexOf('\n') + 1;
   const length = text.slice(lineStart, lineStart + LONGEST_HEADER).indexOf('\n');
@@ -62,4 +62,64 @@ export function findInColumn(text: string, start: number, end: number, role: Rol
     at = next < 0 ? text.length : next + 1;
   }
   return rows > 0 && pattern !== CELLS[5][1] && headings.filter((cell) => cell.text !== '').length > 2;
+}
+
+const TUPLE = /\s{0,40},?\s{0,40}\(((?:'(?:[^']|''){0,999}'|"[^"]{0,999}"|\([^()]{0,99}\)|[^()'"]){1,2000})\)/y;
+const TUPLE_CELL = /\s*(?:N?'((?:[^']|'')*)'|"([^"]*)"|((?:\([^()]*\)|[^,])+))/g;
+const HTML_ROW = /\s{0,80}(?:<\/?t(?:head|body)>\s{0,80}){0,2}<tr\b[^<>]{0,99}>((?:(?!<\/?tr)[\s\S]){1,4000})<\/tr>/iy;
+const HTML_CELL = /<t[dh]\b[^<>]*>(?:<\w+>)?([^<]*)/gi;
+
+/** Where the rows begin, the column, and how rows and cells are written, when the name heads a column. */
+function headerAt(text: string, start: number, end: number): [number, number, RegExp, RegExp] | undefined {
+  const sql = matchAt(/["`\]]?(?:,[\s\w"`[\],]{1,400})?\)\s{0,40}VALUES/iy, text, end)?.[0];
+  const html = matchAt(/<\/th>(?:(?!<\/?tr|<td)[\s\S]){0,600}<\/tr>/iy, text, end)?.[0];
+  if (!sql && !html) return undefined;
+  const before = charactersBefore(text, start, 600);
+  if (sql) return [end + sql.length, before.slice(before.lastIndexOf('(')).split(',').length - 1, TUPLE, TUPLE_CELL];
+  return [
+    end + (html ?? '').length,
+    before.slice(before.lastIndexOf('<tr')).split(/<th\b/).length - 2,
+    HTML_ROW,
+    HTML_CELL,
+  ];
+}
+
+/** The same for the column list of an SQL INSERT and the heading of an HTML table. */
+export function findInRows(text: string, start: number, end: number, role: Role, hits: Hit[]): boolean {
+  const header = headerAt(text, start, end);
+  if (!header) return false;
+  const [from, column, rows, cells] = header;
+  for (let row = matchAt(rows, text, from); row; row = rows.exec(text)) {
+    const rowStart = row.index + row[0].lastIndexOf(row[1]);
+    let position = 0;
+    eachMatch(cells, row[1], (cell) => {
+      if (position++ !== column) return;
+      const value = lastGroup(cell);
+      const at = rowStart + cell.index + cell[0].lastIndexOf(value);
+      const hit = labelledHit(text, at, at + value.length, cell[3] ? unsure(role) : role);
+      if (hit) hits.push(hit);
+    });
+  }
+  return true;
+}
+
+const SECRET_DATA = /^( *)(?:data|stringData):\r?\n((?:\1 +\S.*(?:\r?\n|$)){1,200})/gm;
+
+/** Everything under `data` in a Kubernetes Secret is secret, whatever its name. */
+export function findInManifests(text: string, hits: Hit[]): void {
+  if (!/kind: "?Secret\b/.test(text)) return;
+  let offset = 0;
+  for (const manifest of text.split('\n---')) {
+    if (/kind: "?Secret\b/.test(manifest)) {
+      eachMatch(SECRET_DATA, manifest, (block) => {
+        const blockStart = offset + block.index + block[0].length - block[2].length;
+        eachMatch(/^ +([\w.-]+): +["']?([^\s"'|>][^\s"']*)/gm, block[2], ({ index, 0: entry, 1: key, 2: value }) => {
+          const to = blockStart + index + entry.length;
+          const hit = labelledHit(text, to - value.length, to, /user|host|port|name/i.test(key) ? 'none' : 'likely');
+          if (hit) hits.push(hit);
+        });
+      });
+    }
+    offset += manifest.length + 4;
+  }
 }

@@ -1,5 +1,5 @@
 import { credential, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
-import { isSensitive, nameOf, type Role, splitWords } from './names.ts';
+import { FOREIGN_PASSWORD, isSensitive, nameOf, type Role, splitWords } from './names.ts';
 import { PERSONAL } from './personal.ts';
 import { isCommon, KEYWORDS, STOP_WORDS, WEAK_PASSWORDS, wordShare } from './words.ts';
 
@@ -10,21 +10,29 @@ export const PROVIDER_ID =
   /^(?:call|msg|toolu|srvtoolu|mcptoolu|tooluse|tool|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|vs|vsfb|fc|fco|rs|ws|ig|ctc|mcp|mcpl|mcpr|item|evt|event|conv|sess|ses|span|trace|group|batch|msgbatch|ftjob|org|proj|user|usr|acct|cus|ch|pi|pm|sub|si|in|price|prod|txn|re|tr|po|cs|seti|ord|order|inv|job|task|doc|dpl|prj|team|cntr|container|aitxt|aiobj|id|fp|pk|adk|lc|prt|wf|rec|node|sha\d+|md5|toolcall)[_-]/i;
 
 const REFERENCE = [
-  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|%(?:\(\w+\))?[sdvq]|[#%]\{.*\}|\{\{.*|\{[\w.[\]'"() ]*\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
+  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|%(?:\(\w+\))?[sdvq]|[#%]\{.*\}|\{\{.*|\{[\w.[\]'"() ]*\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
   /^(?:process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
 ];
-const STAND_IN =
-  /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|^[\w-]{0,14}(?:x{6,}|\*{3,}|•{3,}|\.{3}|…)[x*•.-]*\w{0,4}$|^x{3,}$|redacted|^\W+$/i;
-const PATH = /^(?:~|\.{1,2}|[A-Z]:)?(?:[/\\][\w.@ -]+){2,}[/\\]?$|^[~.]{1,2}\/[\w.-]+$/;
+const ASKS_FOR_ONE =
+  /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*(?:\d\d[a-z_ -]+)?|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|redacted/i;
+const MASKED =
+  /^[\w-]{0,14}(?:x{6,}|\*{3,}|•{3,}|\.{3}|…)[x*•.-]*\w{0,4}$|^(?:[a-z]+[-_])*x{3,}$|^[\p{L} ]+(?:\.{3}|…)$/iu;
+const PATH = /^(?:~|\.{1,2}|[A-Z]:)?(?:[/\\][\w.@ -]+){2,}[/\\]?$|^[~.]{0,2}\/[a-z_.-]+$/;
 
-/** A reference, a mask or a word such as `null`. */
+/** A reference, a mask, a path or a word such as `null`. */
 export function isPlaceholder(value: string): boolean {
-  if (value.startsWith(MASK) || value.trim() === '') return true;
+  if (value.startsWith(MASK)) return true;
   if (value.length > 300) return false;
-  if (KEYWORDS.has(value.toLowerCase()) || REFERENCE.some((pattern) => pattern.test(value))) return true;
-  if (STAND_IN.test(value)) return value.length < 8 || /[\w*•]/.test(value) || new Set(value).size < 4;
+  if (!/[\p{L}\d]/u.test(value)) return value.length < 8 || new Set(value).size < 4;
+  if (value.length < 14 && KEYWORDS.has(value.toLowerCase())) return true;
+  if (REFERENCE.some((pattern) => pattern.test(value))) return true;
+  if (/your|insert|replace|paste|enter|put|here|placeholder|redacted/i.test(value) && ASKS_FOR_ONE.test(value))
+    return true;
+  if (/xxx|XXX|\*\*\*|•|\.\.\.|…/.test(value) && MASKED.test(value)) return true;
   if (/^[A-Z]+(?:_[A-Z]+\d?)+$/.test(value)) return isSensitive(nameOf(value).role);
-  return /^(?:[\w-]{0,12}[-_])?(.)\1{11,}$/.test(value) || (PATH.test(value) && wordShare(value) > 0.55);
+  if (value.length >= 12 && value.endsWith(value[value.length - 1].repeat(12)))
+    return value.length < 80 && /^(?:[\w-]{0,12}[-_])?(.)\1+$/.test(value);
+  return PATH.test(value) && !isRandom(value);
 }
 
 export function isProse(value: string): boolean {
@@ -34,30 +42,46 @@ export function isProse(value: string): boolean {
     .toLowerCase()
     .split(/[\s,.:;!?()]+/);
   const stops = words.filter((word) => STOP_WORDS.has(word) || KEYWORDS.has(word)).length;
-  return stops > 0 && (stops * 4 >= words.length || /pass|key|token|secret/i.test(value));
+  return (
+    stops > 0 &&
+    (stops * 3 > words.length ||
+      (stops > 1 && words.length > 4 && stops * 5 > words.length) ||
+      /pass|key|token|secret/i.test(value))
+  );
 }
 
 export function isRandom(value: string): boolean {
   if (value.length < 16 || /\s/.test(value)) return false;
   if (UUID.test(value)) return true;
   if (HEX.test(value)) return /[a-f]/i.test(value);
-  if (!/[A-Za-z].*[A-Za-z]/.test(value) || /^\d{4}-\d\d-\d\d|:\/\//.test(value)) return false;
-  const longest = value.split(/[-_.:/]/).reduce((best, part) => (part.length > best.length ? part : best));
+  if (!/[A-Za-z]/.test(value) || /^\d{4}-\d\d-\d\d|:\/\//.test(value)) return false;
+  const longest = value
+    .slice(0, 400)
+    .split(/[-_.:/]/)
+    .reduce((best, part) => (part.length > best.length ? part : best));
   return longest.length >= 10 ? wordShare(longest) < 0.55 && /\D/.test(longest) : wordShare(value) < 0.25;
 }
 
 /** Not a word or an identifier: letters with digits or signs, or letters at random. */
 export function looksMadeUp(value: string): boolean {
   if (value.length < 6 || /\s/.test(value) || !/\p{L}/u.test(value)) return false;
-  return /\d|[!@#$%^&*+=?~]/.test(value) || (value.length >= 8 && /^[\w./-]+$/.test(value) && wordShare(value) < 0.45);
+  return (
+    /\d|[!@#$%^&+=?~]|\w\*+\w|^\w+\*$/.test(value) ||
+    (value.length >= 8 && /^[\w./-]+$/.test(value) && wordShare(value) < 0.45)
+  );
 }
 
 const TECHNICAL =
   /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d[\w.-]{0,22}|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
 
+const EXPRESSION =
+  /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
+
 /** A version, date, algorithm, address, file or id: things that stand near a credential's name. */
 export function isTechnical(value: string): boolean {
-  return value.length < 200 && (PROVIDER_ID.test(value) || (TECHNICAL.test(value) && !/^\w{16,}$/.test(value)));
+  if (value.length > 200) return false;
+  if (PROVIDER_ID.test(value) || (TECHNICAL.test(value) && !/^\w{16,}$/.test(value))) return true;
+  return EXPRESSION.test(value) && wordShare(value) > 0.7;
 }
 
 export const PASSWORD = credential('password', 'Value of a name that means a password');
@@ -76,14 +100,20 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
   if (isPlaceholder(value)) return undefined;
   switch (role) {
     case 'password':
-      return isProse(value) && /pass|contrase|senha|charac/i.test(value) ? undefined : PASSWORD;
+      if (FOREIGN_PASSWORD.test(value) && !/\d/.test(value)) return undefined;
+      return value.includes(' ') &&
+        /password|contrase|senha|charac/i.test(value) &&
+        (isProse(value) || /^[A-Z][A-Za-z ]+$/.test(value))
+        ? undefined
+        : PASSWORD;
     case 'secret':
       return isProse(value) || /^https?:\/\/|^\d{1,3}$/.test(value) ? undefined : SECRET;
     case 'likely':
-      if (WEAK_PASSWORDS.has(value) || isRandom(value) || /^\d{8,}$/.test(value)) return SECRET;
+      if (WEAK_PASSWORDS.has(value) || isRandom(value) || /^\d{8,}$/.test(value))
+        return /\(\?|\\[bsw]/.test(value) ? undefined : SECRET;
       return looksMadeUp(value) && !isTechnical(value) ? SECRET : undefined;
     case 'maybe':
-      return isRandom(value) && !UUID.test(value) && !isTechnical(value) && !/\.\w{2,5}$|\/.*[-_]|:/.test(value)
+      return isRandom(value) && !UUID.test(value) && !isTechnical(value) && !/\.\w{2,5}$|\/.*[-_]|[:([]/.test(value)
         ? DOUBT
         : undefined;
     case 'pin':
@@ -113,7 +143,7 @@ export function labelledHit(text: string, start: number, end: number, role: Role
   if (role !== 'password' && (HAS_PARAMETERS.test(whole) || whole.startsWith('-----BEGIN'))) return undefined;
   const scheme = role === 'password' ? '' : (SCHEME.exec(whole)?.[0] ?? '');
   const value = whole.slice(scheme.length);
-  const rule = ruleFor(role, value);
+  const rule = ruleFor(scheme && /^[a-z]+$/.test(value) ? 'likely' : role, value);
   return rule && hitAt(text, start + scheme.length, end, rule, value);
 }
 
@@ -141,7 +171,7 @@ export function trimmed(value: string): string {
 /** A variable, a member or a call, as opposed to a literal that was written without quotes. */
 export function isCode(value: string): boolean {
   if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
-  if (/[([<]/.test(value)) return !/\d/.test(value.replace(/[([<].*/, '').replace(/64|256/, ''));
+  if (/[([<]/.test(value)) return !/\d\d/.test(value.replace(/[([<].*/, '').replace(/64|256/, ''));
   return (
     !/\d|!$/.test(value) &&
     (/[._$:]|[a-z][A-Z]/.test(value) ? !looksMadeUp(value.replace('$', '')) : isSensitive(nameOf(value).role))

@@ -1,8 +1,8 @@
-import { FILL, type Hit, moveHits } from './hit.ts';
+import { FILL, type Hit, hasMarker, moveHits } from './hit.ts';
 import { eachLayer, type Survey, survey } from './layers.ts';
-import { isSensitive, type Name, nameOf, type Role, roleInPhrase, UNNAMED, unsure } from './names.ts';
+import { isSensitive, type Name, nameOf, type Role, UNNAMED } from './names.ts';
 import { type Piece, readJoined, StreamCollector } from './pieces.ts';
-import { isCookieSecret } from './positions.ts';
+import { type Frame, Roles } from './roles.ts';
 import { escapedOffsets, readTape, Tape, TOKEN, unescapeJson } from './tape.ts';
 
 /** Where a text stands. */
@@ -22,6 +22,8 @@ export interface Reader {
   /** A JSON string as a whole. */
   value?(text: string, field: Field, hits: Hit[]): void;
   number(digits: string, field: Field): Hit | undefined;
+  /** For a credential that one message or command asks for, and the next message or result gives. */
+  conversation?: { askedFor(text: string): Role; findInAnswer(text: string, role: Role, hits: Hit[]): void };
 }
 
 interface Key {
@@ -34,9 +36,11 @@ export interface Pass {
   reader: Reader;
   keys: Key[];
   seen: Map<string, Field & { hits: Hit[] }>;
+  /** What the last message asked for. */
+  asked: Role;
 }
 
-export const beginPass = (reader: Reader): Pass => ({ reader, keys: [], seen: new Map() });
+export const beginPass = (reader: Reader): Pass => ({ reader, keys: [], seen: new Map(), asked: 'none' });
 
 const KEY_SLOTS = 1021;
 const MOST_SEEN = 20_000;
@@ -74,34 +78,6 @@ export function readText(text: string, field: Field, pass: Pass, depth: number, 
   });
 }
 
-interface Frame {
-  token: number;
-  /** The first token after it. */
-  end: number;
-  isArray: boolean;
-  /** What its elements, or its `value` members, take. */
-  role: Role;
-  name: Name;
-  key: string;
-  inPayload: boolean;
-  inDelta: boolean;
-  /** What the members that name things say of the member that holds the value. Worked out when first needed. */
-  siblings?: Siblings;
-  /** The roles of a table's columns, for the rows in it and for the cells of one row. */
-  columns?: Role[];
-  position: number;
-}
-
-interface Siblings {
-  role: Role;
-  /** The role comes from a form field's description, so it also holds for `text`. */
-  described: boolean;
-  name: string;
-  type: string;
-}
-
-const NOT_IN_GROUP =
-  /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience/i;
 const DELTA_TYPE = /delta|chunk|new_token|stream/i;
 const tapes: Tape[] = [];
 
@@ -109,6 +85,7 @@ const tapes: Tape[] = [];
 export class Walk {
   readonly streams = new StreamCollector();
   private readonly tape: Tape;
+  private readonly roles: Roles;
   private readonly inner: Hit[] = [];
 
   constructor(
@@ -121,6 +98,7 @@ export class Walk {
   ) {
     tapes[depth] ??= new Tape();
     this.tape = tapes[depth];
+    this.roles = new Roles(text, this.tape);
   }
 
   /** False when the text is not JSON and `tolerant` is off. */
@@ -152,13 +130,24 @@ export class Walk {
       }
       if (type === TOKEN.key) continue;
       field.inPayload = frame.inPayload || name.payload;
-      field.role = hasKey ? this.memberRole(frame, key, name, token) : this.elementRole(frame, token);
+      field.role = hasKey ? this.roles.memberRole(frame, key, name, token) : this.roles.elementRole(frame, token);
 
       if (type === TOKEN.string) {
         if (frame.inDelta || name.delta || name.half === 'content' || key === 'token')
           this.gather(frame, key, name, token, field);
         else if (name.role === 'id') this.streams.noteId(key, frame.inDelta, tape.start[token], tape.end[token]);
-        if (!this.onlyStreams) this.readString(token, field);
+        if (this.onlyStreams) continue;
+        this.readString(token, field);
+        if (
+          name.half === 'content' ||
+          name.half === 'description' ||
+          key === 'stdout' ||
+          key === 'message' ||
+          key === 'command' ||
+          key === 'cmd' ||
+          key === 'arguments'
+        )
+          this.converse(token);
       } else if (type === TOKEN.number) {
         if (key === 'index' || key.endsWith('_index')) this.streams.noteIndex(this.rawAt(token));
         const hit = this.onlyStreams ? undefined : this.pass.reader.number(this.rawAt(token), field);
@@ -261,6 +250,20 @@ export class Walk {
     if (inner.length > 0) this.keep(tape.start[token]);
   }
 
+  private converse(token: number): void {
+    const { tape, inner, pass } = this;
+    const { conversation } = pass.reader;
+    const length = tape.end[token] - tape.start[token];
+    if (!conversation || length < 4) return;
+    const raw = this.rawAt(token);
+    if (pass.asked !== 'none' && length < 400 && !hasMarker(raw)) {
+      conversation.findInAnswer(unescapeJson(raw), pass.asked, inner);
+      moveHits(inner, escapedOffsets(raw));
+      this.keep(tape.start[token]);
+    }
+    pass.asked = conversation.askedFor(raw);
+  }
+
   private keep(offset: number): void {
     for (const hit of this.inner) {
       hit.start += offset;
@@ -268,90 +271,6 @@ export class Walk {
       this.hits.push(hit);
     }
     this.inner.length = 0;
-  }
-
-  private siblingsOf(frame: Frame): Siblings {
-    if (frame.siblings) return frame.siblings;
-    const { tape } = this;
-    const siblings: Siblings = { role: 'none', described: false, name: '', type: '' };
-    for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
-      if (tape.type[token] !== TOKEN.key) continue;
-      const key = this.rawAt(token);
-      if (key === 'logprob') siblings.type = key;
-      if (tape.type[token + 1] !== TOKEN.string || tape.end[token + 1] - tape.start[token + 1] > 200) continue;
-      const { half, role: keyRole } = nameOf(key);
-      if (keyRole === 'enum' && /type$|^event$/i.test(key)) siblings.type = this.rawAt(token + 1);
-      if ((half !== 'name' && half !== 'description') || keyRole === 'id') continue;
-      const said = this.rawAt(token + 1);
-      const role = half === 'name' && key !== 'field' ? nameOf(said).role : roleInPhrase(said);
-      if (keyRole !== 'enum') siblings.name = said;
-      if (role === 'none' || isSensitive(siblings.role) || (keyRole === 'enum' && !isSensitive(role))) continue;
-      siblings.role = role;
-      siblings.described = half === 'description' || key === 'field';
-    }
-    frame.siblings = siblings;
-    return siblings;
-  }
-
-  private memberRole(frame: Frame, key: string, name: Name, token: number): Role {
-    if (name.half === 'value' || name.half === 'content') {
-      const { role, described, name: said, type } = this.siblingsOf(frame);
-      if (name.half === 'value') {
-        if (frame.role === 'cookie') return isCookieSecret(said, this.rawAt(token)) ? 'secret' : 'none';
-        if (type === 'SecureString') return 'secret';
-        if (role !== 'none') return role;
-        if (name.role === 'none') return frame.name.group && frame.role === 'none' ? 'likely' : frame.role;
-      } else if (key === 'data' && /redacted_thinking|encrypted/.test(type)) return 'opaque';
-      else if (frame.role === 'memory' || (key === 'content' && /[_:]memory$/.test(type))) return 'memory';
-      else if (described) return role;
-      else if (key === 'data' && this.isKubernetesSecret(frame)) return 'secret';
-      else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
-    }
-    if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
-    if (name.role !== 'none') return name.role;
-    if (frame.role === 'memory') return /error|name|path|source/i.test(key) ? 'none' : 'memory';
-    if (frame.role === 'cookie')
-      return name.half === null && isCookieSecret(key, this.rawAt(token)) ? 'likely' : 'none';
-    if (frame.key === 'data' && frame.role === 'secret') return 'secret';
-    if (frame.name.group && !NOT_IN_GROUP.test(key)) return 'likely';
-    return /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.hasMember(frame, '"kty"') ? 'likely' : 'none';
-  }
-
-  private hasMember(frame: Frame, member: string): boolean {
-    const start = this.tape.start[Math.max(frame.token, 0)];
-    return this.text.slice(start, start + 4000).includes(member);
-  }
-
-  private isKubernetesSecret(frame: Frame): boolean {
-    return (
-      this.siblingsOf(frame).type === 'Opaque' ||
-      (this.hasMember(frame, '"apiVersion"') && this.hasMember(frame, '"Secret"'))
-    );
-  }
-
-  private elementRole(frame: Frame, token: number): Role {
-    const { tape } = this;
-    const position = frame.position++;
-    if (frame.token < 0) return frame.role;
-    if (frame.columns && !tape.holdsOthers(token)) return frame.columns[position] ?? 'none';
-    if (frame.key === 'auth' && frame.end - frame.token === 3) return position === 1 ? 'password' : 'maybe';
-    // A name followed by its value, as in a list of headers. A list of names has the same form, hence `likely`.
-    if (
-      position > 0 &&
-      frame.role === 'none' &&
-      tape.type[token - 1] === TOKEN.string &&
-      tape.end[token - 1] - tape.start[token - 1] < 50
-    ) {
-      const before = this.rawAt(token - 1);
-      const role = /^[\w .-]+$/.test(before) ? nameOf(before).role : 'none';
-      if (isSensitive(role) && role !== 'memory' && !tape.holdsOthers(token)) {
-        const next = this.rawAt(token);
-        const isSure =
-          before[0] === '-' ? next[0] !== '-' : frame.end - frame.token === 3 && !/^[A-Za-z_.-]+$/.test(next);
-        return isSure ? role : unsure(role);
-      }
-    }
-    return frame.role;
   }
 
   /** A list of strings may be a table's header, a command's words or a file's lines. */
@@ -362,10 +281,15 @@ export class Walk {
     if (frame.end - first < 2 || frame.columns) return;
     for (let token = first; token < frame.end; token++) if (tape.type[token] !== TOKEN.string) return;
     const pieces: Piece[] = [];
-    for (let token = first; token < frame.end; token++) pieces.push({ start: tape.start[token], end: tape.end[token] });
+    for (let token = first; token < frame.end; token++) {
+      // JSON in a string is read as JSON, by itself.
+      if (!/^[[{]./.test(this.text.substr(tape.start[token], Math.min(2, tape.end[token] - tape.start[token]))))
+        pieces.push({ start: tape.start[token], end: tape.end[token] });
+    }
+    if (pieces.length < 2) return;
     const words = pieces.map((piece) => this.text.slice(piece.start, piece.end));
     const isHeader = parent.isArray
-      ? parent.position === 1 && words.length > 2
+      ? parent.position === 1 && (words.length > 2 || /^(?:user|name|e?mail|login|id|account|service)/i.test(words[0]))
       : /^(?:columns|headers?|fields|cols)$/.test(frame.key);
     if (isHeader && words.every((word) => /^[A-Za-z_][\w .-]{0,40}$/.test(word))) {
       const columns = words.map((word) => nameOf(word).role);
@@ -380,7 +304,7 @@ export class Walk {
   private gather(frame: Frame, key: string, name: Name, token: number, field: Field): void {
     if (name.role === 'id' || name.role === 'enum' || name.role === 'time' || name.half === 'name') return;
     const isToken = key === 'token' && (frame.key === 'kwargs' || field.role === 'maybe');
-    if (frame.inDelta || name.delta || isToken || DELTA_TYPE.test(this.siblingsOf(frame).type)) {
+    if (frame.inDelta || name.delta || isToken || DELTA_TYPE.test(this.roles.siblingsOf(frame).type)) {
       this.streams.add(key || frame.key, this.tape.start[token], this.tape.end[token]);
     }
   }

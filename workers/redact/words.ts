@@ -6,7 +6,7 @@ export const KEYWORDS = wordSet(`true false null nil none undefined nan yes no o
   required optional invalid valid expired incorrect wrong correct ok unknown hidden masked redacted removed omitted
   filtered scrubbed provided present absent enabled disabled string str int integer number bool boolean bytes any object
   text varchar char secretstr securestring bearer basic digest oauth token todo tbd placeholder include omit same-origin
-  auto await new function lambda self this not failed error denied rejected accepted changed updated unchanged reset
+  auto async await new function lambda self this not failed error denied rejected accepted changed updated unchanged reset
   rotated revoked configured sensitive encrypted always never prompt ask inherit write read required. void`);
 
 /** Hold a sentence together, so a value with several is prose. */

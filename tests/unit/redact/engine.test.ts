@@ -1,0 +1,256 @@
+import { gunzipSync, inflateSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { DEFAULT_RULES } from '../../../src/model/redaction.ts';
+import { createRedaction } from '../../../workers/redact/redactor.ts';
+import { createScanner, type Scanner } from '../../../workers/redact/scanner.ts';
+import { fakes } from './fakes.ts';
+import { noTick, redact, sourceOf } from './run.ts';
+
+const fake = fakes(7);
+const line = (value: unknown) => `${JSON.stringify(value)}\n`;
+const base64 = (text: string) => Buffer.from(text, 'latin1').toString('base64');
+const hidden = async (value: unknown, rules = {}) => JSON.parse((await redact(line(value), rules)).copy);
+
+function countingScanner(): Scanner & { reads: number } {
+  const inner = createScanner();
+  const scanner = { ...inner, reads: 0 };
+  scanner.find = (...given) => inner.find(...given).finally(() => scanner.reads++);
+  scanner.echo = (...given) => inner.echo(...given).finally(() => scanner.reads++);
+  return scanner;
+}
+
+describe('shapes and personal data', () => {
+  test.each([
+    ['github-token', `ghp_${fake.token(36)}`],
+    ['anthropic-key', `sk-ant-api03-${fake.token(80)}`],
+    ['aws-key-id', `AKIA${fake.from('ABCDEFGH234567', 16)}`],
+    ['jwt', `${base64('{"alg":"HS256"}')}.${base64('{"sub":"12"}')}.${fake.token(43)}`],
+    ['possible-secret', `acme_${fake.token(40)}`],
+    ['email', 'ann.lee+work@example.org'],
+    ['phone', '+44 20 7946 0958'],
+    ['phone', '(415) 555-0132'],
+    ['card', '4242 4242 4242 4242'],
+    ['iban', 'GB82 WEST 1234 5698 7654 32'],
+    ['ssn', '219-09-9999'],
+    ['ip', '203.0.113.9'],
+    ['ip', '2001:db8::8a2e:370:7334'],
+  ])('%s', async (kind, value) => {
+    expect(await hidden([`saw ${value} there`])).toEqual([`saw [REDACTED:${kind}-1] there`]);
+  });
+
+  test('only the user name goes from a home path', async () => {
+    expect(await hidden(['/Users/annlee/app', 'C:\\Users\\annlee\\app'])).toEqual([
+      '/Users/[REDACTED:user-name-1]/app',
+      'C:\\Users\\[REDACTED:user-name-1]\\app',
+    ]);
+  });
+
+  test('a private key loses its body, even when cut short or given as lines', async () => {
+    const lines = [
+      `-----BEGIN ${'PRIVATE'} KEY-----`,
+      fake.token(64),
+      fake.token(64),
+      fake.token(12),
+      '-----END PRIVATE KEY-----',
+    ];
+    for (const value of [lines.join('\n'), lines.slice(0, 3).join('\n'), lines]) {
+      const { copy } = await redact(line({ out: value }));
+      for (const part of lines.slice(1, 4)) expect(copy).not.toContain(part);
+    }
+  });
+});
+
+describe('echo', () => {
+  const password = 'p@ss "w/örd"&9<x>';
+  test.each([
+    ['as it is', password],
+    ['percent-encoded', encodeURIComponent(password)],
+    ['form-encoded', new URLSearchParams({ q: password }).toString().slice(2)],
+    ['as HTML', password.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`)],
+    ['escaped', JSON.stringify(password).slice(1, -1)],
+    ['in base64', Buffer.from(`x=${password};`).toString('base64')],
+    ['in hex', Buffer.from('said: x9Kq2mmZr41').toString('hex')],
+  ])('an earlier copy goes %s', async (_, encoded) => {
+    const { copy } = await redact([line({ error: `bad ${encoded} given` }), line({ password, secret: 'x9Kq2mmZr41' })]);
+    expect(JSON.parse(copy.split('\n')[0]).error).toMatch(/^bad \[REDACTED:\w+-1\] given$/);
+  });
+
+  test('a common value goes only where it is labelled', async () => {
+    expect(await hidden({ password: 'admin', note: 'the admin page' })).toEqual({
+      password: '[REDACTED:password-1]',
+      note: 'the admin page',
+    });
+  });
+
+  test('the start of a long key goes when a log cuts it short', async () => {
+    const key = fake.hex(64);
+    expect((await hidden({ api_key: key, log: `using ${key.slice(0, 30)}...` })).log).toBe(
+      'using [REDACTED:secret-1]...',
+    );
+  });
+
+  test('the password inside Basic authentication is known elsewhere', async () => {
+    const secret = fake.password();
+    expect(
+      (await hidden({ authorization: `Basic ${base64(`ann:${secret}`)}`, log: `tried ${secret}` })).log,
+    ).not.toContain(secret);
+  });
+
+  test('a random value that is an id somewhere stays', async () => {
+    const id = fake.token();
+    expect(await hidden({ note: `see ${id}`, id })).toEqual({ note: `see ${id}`, id });
+  });
+});
+
+describe('streams', () => {
+  const events: [string, (piece: string, stream: number) => string][] = [
+    [
+      'chat chunks',
+      (content, index) => `data: ${line({ id: 'chatcmpl-1', choices: [{ index, delta: { content } }] })}\n`,
+    ],
+    [
+      'response events',
+      (delta, stream) => line({ type: 'response.output_text.delta', item_id: `msg_${stream}`, delta }),
+    ],
+    ['token events', (token, stream) => line({ run_id: `r${stream}`, name: 'new_token', kwargs: { token } })],
+  ];
+  test.each(events)('a secret does not survive in interleaved %s, one to a chunk', async (_, event) => {
+    const pieces = `the password is ${fake.password()} for now`.match(/.{1,3}/g) ?? [];
+    const { copy } = await redact(pieces.flatMap((piece) => [event(piece, 0), event('la ', 1)]));
+    const spelled = [...copy.matchAll(/"(?:content|delta|token)":"(.*?)"/g)].filter((_, index) => index % 2 === 0);
+    expect(spelled.map((match) => match[1]).join('')).toBe('the password is [REDACTED:password-1] for now');
+    expect((await redact(copy)).copy).toBe(copy);
+  });
+
+  test('streamed arguments still parse', async () => {
+    const pieces = JSON.stringify({ pin: 4821, password: 'a"b\\c9' }).match(/.{1,2}/g) ?? [];
+    const { copy } = await redact(pieces.map((json) => line({ index: 0, delta: { partial_json: json } })));
+    const joined = copy
+      .trim()
+      .split('\n')
+      .map((event) => JSON.parse(event).delta.partial_json);
+    expect(JSON.parse(joined.join(''))).toEqual({ pin: '[REDACTED:code-1]', password: '[REDACTED:password-1]' });
+  });
+});
+
+describe('memory and embedded files', () => {
+  test('marked memory goes', async () => {
+    expect(
+      await hidden({
+        content: 'Hi\n<memory>\nLikes green tea\n</memory>',
+        memory: { facts: [{ id: 'f1', content: 'Lives by the sea' }] },
+      }),
+    ).toEqual({
+      content: 'Hi\n<memory>\n[REDACTED:memory-1]\n</memory>',
+      memory: { facts: [{ id: 'f1', content: '[REDACTED:memory-2]' }] },
+    });
+  });
+
+  test('files become small valid ones of their kind, once', async () => {
+    const filler = fake.from('\x00\x81\xfe\x13Az', 600);
+    const files = {
+      png: `data:image/png;base64,${base64(`\x89PNG\r\n\x1a\n\0${filler}`)}`,
+      gzip: base64(`\x1f\x8b\x08${filler}`),
+    };
+    const { copy, redaction } = await redact(line(files));
+    const png = Buffer.from(JSON.parse(copy).png.split(',')[1], 'base64');
+    expect(inflateSync(png.subarray(png.indexOf('IDAT') + 4, -16))).toHaveLength(2);
+    expect(gunzipSync(Buffer.from(JSON.parse(copy).gzip, 'base64'))).toHaveLength(0);
+    expect(redaction.findings().map(({ marker }) => marker)).toEqual(['image-1', 'file-1']);
+    expect((await redact(copy)).redaction.findings()).toEqual([]);
+    expect(await hidden(files, { categoriesOff: ['embedded'] })).toEqual(files);
+  });
+});
+
+describe('rules', () => {
+  test("a term goes in any case, but not from the format's keys, enums or times", async () => {
+    const step = { name: 'Acme tool', type: 'tool', start_time: '2026-01-02T03:04:05Z', input: { acme: 'in 2026' } };
+    expect(await hidden(step, { terms: ['acme', 'tool', 'name', '2026'] })).toEqual({
+      ...step,
+      name: '[REDACTED:term-1] [REDACTED:term-2]',
+      input: { '[REDACTED:term-1]': 'in [REDACTED:term-3]' },
+    });
+  });
+
+  test('a pointed value goes in its record, and elsewhere only when distinctive', async () => {
+    const first = line({ id: 7, input: { age: 7, town: 'Ely', who: 'Ann Lee' } });
+    const source = sourceOf([first, line({ output: 'Ann Lee of Ely' })]);
+    const pointed = ['7', 'Ely', 'Ann Lee'].map((value) => ({
+      pointer: '/input/*',
+      value,
+      source,
+      ranges: [{ start: 0, end: first.length }],
+    }));
+    const redaction = createRedaction([createScanner()]);
+    await redaction.update([source], DEFAULT_RULES, pointed, noTick);
+    expect(await (await redaction.copy(source, noTick)).text()).toBe(
+      line({ id: 7, input: { age: '[REDACTED:field-1]', town: '[REDACTED:field-2]', who: '[REDACTED:field-3]' } }) +
+        line({ output: '[REDACTED:field-3] of Ely' }),
+    );
+    await redaction.update([source], DEFAULT_RULES, [], noTick);
+    expect(redaction.findings()).toEqual([]);
+  });
+
+  test('keeping and switching read nothing again, and new files renumber nothing', async () => {
+    const scanner = countingScanner();
+    const redaction = createRedaction([scanner]);
+    const source = sourceOf([
+      line(['[REDACTED:email-1] a@example.org']),
+      line({ password: fake.password(), to: 'a@example.org' }),
+    ]);
+    await redaction.update([source], DEFAULT_RULES, [], noTick);
+    const { reads } = scanner;
+    await redaction.update([source], { ...DEFAULT_RULES, kept: ['password-1'], categoriesOff: ['email'] }, [], noTick);
+    expect(scanner.reads).toBe(reads);
+    expect(redaction.findings()).toMatchObject([
+      { marker: 'email-2', count: 2, hidden: false },
+      { marker: 'password-1', count: 1, hidden: false },
+    ]);
+    expect(await (await redaction.copy(source, noTick)).text()).toBe(await source.blob.text());
+
+    await redaction.update([sourceOf([line(['b@example.org'])]), source], DEFAULT_RULES, [], noTick);
+    expect(redaction.findings().map(({ marker }) => marker)).toEqual(['email-3', 'email-2', 'password-1']);
+    expect(redaction.reveal('email-2')).toBe('a@example.org');
+    expect(redaction.places('email-2')[0]).toEqual({ source, offset: 21 });
+  });
+
+  test('a cancelled update can be run again, and a growing file is followed', async () => {
+    const password = fake.password();
+    const parts = [line([`oops ${password}`]), line(['a@example.org']), line({ password })];
+    const expected = (await redact(parts)).copy;
+    for (let allowed = 0; allowed < 8; allowed++) {
+      const source = sourceOf(parts.slice(0, 2));
+      const redaction = createRedaction([createScanner(), createScanner()]);
+      await redaction.update([source], DEFAULT_RULES, [], noTick);
+      source.append(new Blob([parts[2]]));
+      source.cuts.push(source.size);
+      let ticks = 0;
+      const cancelling = () => (ticks++ < allowed ? undefined : Promise.reject(new Error('cancelled')));
+      await redaction.update([source], DEFAULT_RULES, [], cancelling).catch(noTick);
+      await redaction.update([source], DEFAULT_RULES, [], noTick);
+      expect(await (await redaction.copy(source, noTick)).text()).toBe(expected);
+    }
+  });
+});
+
+test('names lose shapes before the scan ends, and get the same markers after it', async () => {
+  const [early, late, password] = [`ghp_${fake.token(36)}`, `ghp_${fake.token(36)}`, fake.password()];
+  const redaction = createRedaction([createScanner()]);
+  expect(redaction.text(`use ${late}`)).toBe('use [REDACTED:github-token]');
+  await redaction.update([sourceOf([line([early, late, { password }])])], DEFAULT_RULES, [], noTick);
+  expect(redaction.text(`use ${late}`)).toBe('use [REDACTED:github-token-2]');
+  expect(redaction.text(`run-${password}.json`)).toBe('run-[REDACTED:password-1].json');
+  expect(redaction.text('search_flights')).toBe('search_flights');
+});
+
+test('damaged records and program output are read too', async () => {
+  const secrets = Array.from({ length: 5 }, fake.password);
+  const { copy } = await redact([
+    `\ufeff{"a":1,"password":"${secrets[0]}\n`,
+    `2026-01-02 INFO password="${secrets[1]}"\n[warn] token: ${secrets[2]}\n`,
+    `{"a":"cut{"password":"${secrets[3]}"}\n`,
+    `],"secret":"${secrets[4]}"}}`,
+  ]);
+  for (const secret of secrets) expect(copy).not.toContain(secret);
+  expect(copy[0]).toBe('\ufeff');
+});

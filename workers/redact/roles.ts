@@ -1,0 +1,128 @@
+import { isSensitive, type Name, nameOf, type Role, roleInPhrase, unsure } from './names.ts';
+import { isCookieSecret } from './positions.ts';
+import { type Tape, TOKEN } from './tape.ts';
+
+/** An object or array that the walk is inside. */
+export interface Frame {
+  token: number;
+  /** The first token after it. */
+  end: number;
+  isArray: boolean;
+  /** What its elements, or its `value` members, take. */
+  role: Role;
+  name: Name;
+  key: string;
+  inPayload: boolean;
+  inDelta: boolean;
+  /** What the members that name things say of the member that holds the value. Worked out when first needed. */
+  siblings?: Siblings;
+  /** The roles of a table's columns, for the rows in it and for the cells of one row. */
+  columns?: Role[];
+  position: number;
+}
+
+interface Siblings {
+  role: Role;
+  /** The role comes from a form field's description, so it also holds for `text`. */
+  described: boolean;
+  name: string;
+  type: string;
+}
+
+const NOT_IN_GROUP =
+  /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience/i;
+
+/** What the JSON around a value says of it: its key, its siblings, its column or the element before it. */
+export class Roles {
+  constructor(
+    private readonly text: string,
+    private readonly tape: Tape,
+  ) {}
+
+  private rawAt(token: number): string {
+    return this.text.slice(this.tape.start[token], this.tape.end[token]);
+  }
+
+  siblingsOf(frame: Frame): Siblings {
+    if (frame.siblings) return frame.siblings;
+    const { tape } = this;
+    const siblings: Siblings = { role: 'none', described: false, name: '', type: '' };
+    let isFlagged = false;
+    for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
+      if (tape.type[token] !== TOKEN.key) continue;
+      const key = this.rawAt(token);
+      if (key === 'logprob' || key === 'kty') siblings.type = key;
+      if (
+        tape.type[token + 1] === TOKEN.literal &&
+        /^(?:is_?)?(?:sensitive|secret|secured?|masked)$/i.test(key) &&
+        this.rawAt(token + 1) === 'true'
+      )
+        isFlagged = true;
+      if (tape.type[token + 1] !== TOKEN.string || tape.end[token + 1] - tape.start[token + 1] > 200) continue;
+      const { half, role: keyRole } = nameOf(key);
+      if (keyRole === 'enum' && siblings.type !== 'Secret' && /type$|^event$|^kind$/i.test(key))
+        siblings.type = this.rawAt(token + 1);
+      if ((half !== 'name' && half !== 'description') || keyRole === 'id') continue;
+      const said = this.rawAt(token + 1);
+      const role = half === 'name' && key !== 'field' ? nameOf(said).role : roleInPhrase(said);
+      if (keyRole !== 'enum') siblings.name = said;
+      if (role === 'none' || isSensitive(siblings.role) || (keyRole === 'enum' && !isSensitive(role))) continue;
+      siblings.role = role;
+      siblings.described = half === 'description' || key === 'field';
+    }
+    if (isFlagged) siblings.type = 'sensitive';
+    frame.siblings = siblings;
+    return siblings;
+  }
+
+  memberRole(frame: Frame, key: string, name: Name, token: number): Role {
+    if (name.half === 'value' || name.half === 'content') {
+      const { role, described, name: said, type } = this.siblingsOf(frame);
+      if (name.half === 'value') {
+        if (frame.role === 'cookie') return isCookieSecret(said, this.rawAt(token)) ? 'secret' : 'none';
+        if (type === 'SecureString' || type === 'sensitive') return 'secret';
+        if (role !== 'none') return role;
+        if (name.role === 'none') return frame.name.group && frame.role === 'none' ? 'likely' : frame.role;
+      } else if (key === 'data' && /redacted_thinking|encrypted/.test(type)) return 'opaque';
+      else if (frame.role === 'memory' || (key === 'content' && /[_:]memory$/.test(type))) return 'memory';
+      else if (described) return role;
+      else if (key === 'data' && (type === 'Secret' || type === 'Opaque')) return 'secret';
+      else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
+    }
+    if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
+    if (name.role !== 'none') return name.role;
+    if (frame.role === 'memory') return /error|name|path|source/i.test(key) ? 'none' : 'memory';
+    if (frame.role === 'cookie')
+      return name.half === null && isCookieSecret(key, this.rawAt(token)) ? 'likely' : 'none';
+    if (frame.key === 'data' && frame.role === 'secret') return 'secret';
+    if (frame.name.group && !NOT_IN_GROUP.test(key)) return 'likely';
+    return key.length < 3 && /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.siblingsOf(frame).type === 'kty'
+      ? 'likely'
+      : 'none';
+  }
+
+  elementRole(frame: Frame, token: number): Role {
+    const { tape } = this;
+    const position = frame.position++;
+    if (frame.token < 0) return frame.role;
+    if (frame.columns && !tape.holdsOthers(token)) return frame.columns[position] ?? 'none';
+    if (frame.key === 'auth' && frame.end - frame.token === 3) return position === 1 ? 'password' : 'maybe';
+    // A name followed by its value, as in a list of headers. A list of names has the same form, hence `likely`.
+    if (
+      position > 0 &&
+      frame.role === 'none' &&
+      tape.type[token - 1] === TOKEN.string &&
+      tape.end[token - 1] - tape.start[token - 1] < 50
+    ) {
+      const before = this.rawAt(token - 1);
+      const role = /^[\w .-]+$/.test(before) ? nameOf(before).role : 'none';
+      if (isSensitive(role) && role !== 'memory' && !tape.holdsOthers(token)) {
+        const next = this.rawAt(token);
+        const isSure =
+          before[0] === '-' ? next[0] !== '-' : frame.end - frame.token === 3 && !/^[A-Za-z_.-]+$/.test(next);
+        return isSure ? role : unsure(role);
+      }
+    }
+    return frame.role;
+  }
+}
