@@ -129,7 +129,8 @@ function recovered(view: TraceView, run: Run, failures: StepIndex[]): Wording {
   const errors = failures.length > 1 ? plural(failures.length, 'error') : 'an error';
   const { nameId } = view.trace.steps;
   const alike = (left.length > 0 ? left : failures).filter((failure) => nameId[failure] === nameId[step]).length;
-  const failed = [opening(view, step), ` failed ${times(alike || 1)}`];
+  const subject = alike < failures.length ? ['For one, ', link(step, subjectOf(view, step))] : [opening(view, step)];
+  const failed = [...subject, ` failed ${times(alike || 1)}`];
   const retry = retries.get(step);
   if (retry === undefined) {
     return {
@@ -168,9 +169,12 @@ function evidenceOf(view: TraceView, run: Run, diagnosis: Diagnosis): Phrase[] {
   const named = (step: StepIndex) => link(step, nameOf(view, step));
   const lines: Phrase[] = [];
   if (blamed !== NO_STEP) {
-    const what = cause === 'loop' ? 'was first called' : whatHappened(view, diagnosis, diagnosis.httpStatus);
-    const when = offsetOf(blamed) >= 1 ? ` (started at ${formatDuration(offsetOf(blamed))})` : '';
-    lines.push([opening(view, blamed, blamedSubject(view, diagnosis)), ` ${what}${when}.`]);
+    const at = offsetOf(blamed) >= 1 ? ` at ${formatDuration(offsetOf(blamed))}` : '';
+    const what =
+      cause === 'loop'
+        ? `was first called${at}`
+        : `${at && `started${at} and `}${whatHappened(view, diagnosis, diagnosis.httpStatus)}`;
+    lines.push([opening(view, blamed, blamedSubject(view, diagnosis)), ` ${what}.`]);
   }
   const repeats = evidence.filter((step) => attempts.indexOf(step) > 0);
   if (repeats.length > 0) {

@@ -76,7 +76,7 @@ function recapOf({ view, run, outline }: Telling): string {
   const list = new Intl.ListFormat('en-GB');
   const { modelCalls } = run.totals;
   const did = [
-    modelCalls > 0 && `asked the model ${times(modelCalls)}`,
+    modelCalls > 0 && `asked the model ${modelCalls > 2 ? plural(modelCalls, 'time') : times(modelCalls)}`,
     calls.length > 0 && `made ${plural(calls.length, 'tool call')}`,
   ].filter((part) => part !== false);
   const ofWhich = counted.length > 0 ? `, ${calls.length === 1 ? '' : 'of which '}${list.format(counted)}` : '';
