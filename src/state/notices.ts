@@ -5,6 +5,8 @@ import { CANCELLED, type Download } from '../model/engine.ts';
 export const alertText = signal<string | null>(null);
 /** A passing remark, shown briefly and read out by screen readers. */
 export const remark = signal('');
+/** For screen readers only: what others can see for themselves. */
+export const spoken = signal('');
 
 const REMARK_MS = 4000;
 let remarkTimer: ReturnType<typeof setTimeout> | undefined;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { CANCELLED } from '../model/engine.ts';
-import { engine, type RemoteEngine, revision } from './trace.ts';
+import { engine, overview, type RemoteEngine, revision } from './trace.ts';
 
 export interface Query<T> {
   /** While `pending`, the previous answer, unless its text is no longer allowed on screen. */
@@ -17,12 +17,12 @@ interface Answer<T> {
   error?: string;
 }
 
-/** Asks the worker, and again whenever `inputs` or the redaction change. */
+/** Asks the worker, and again whenever `inputs`, the trace or the redaction change. */
 export function useQuery<T>(ask: (engine: RemoteEngine) => Promise<T>, inputs: unknown[]): Query<T> {
   const [answer, setAnswer] = useState<Answer<T> | null>(null);
   const [attempt, setAttempt] = useState(0);
   const remote = engine.value;
-  const asked = { revision: revision.value, inputs: [...inputs, attempt] };
+  const asked = { revision: revision.value, inputs: [...inputs, attempt, overview.value] };
 
   useEffect(() => {
     let wanted = true;

@@ -194,6 +194,7 @@ export class Drafts {
     if (draft.costUsd !== undefined) c.costUsd[slot] = draft.costUsd;
     if (draft.error) this.errors.set(slot, draft.error.slice(0, ERROR_HEAD));
     c.flags[slot] = withFlag(c.flags[slot], Flag.plumbing, draft.plumbing);
+    c.flags[slot] = withFlag(c.flags[slot], Flag.orphan, draft.orphan);
     c.flags[slot] = withFlag(c.flags[slot], Flag.inferredTime, draft.inferredTime);
     c.flags[slot] = withFlag(c.flags[slot], Flag.outputCutOff, draft.outputCutOff);
 

@@ -46,6 +46,8 @@ export interface StepDraft {
   costUsd?: number;
   outputCutOff?: boolean;
   plumbing?: boolean;
+  /** The file itself says that its parent is missing. */
+  orphan?: boolean;
   /** For a validator, the id of the step that it judged. */
   judges?: string;
   /** For a tool, the id under which the model asked for it. */

@@ -42,6 +42,7 @@ export class RecordScan {
     let stringStop = 0;
     // A brace that opens a line is where the next record starts, should this one turn out to be cut off.
     let rival = -1;
+    let rivals = 0;
     let stop: Stop = 'starved';
     this.sawEmptyWrapper = false;
     if (this.bigIntegers.length > 0) this.bigIntegers.length = 0;
@@ -77,7 +78,7 @@ export class RecordScan {
           stop = 'broken';
           break;
         }
-        if (opensObject && rival < 0) rival = at;
+        if (opensObject && rivals++ === 0) rival = at;
         lines++;
       } else if (byte === B.SLASH && B.startsComment(bytes, at)) {
         const end = B.commentEnd(bytes, at);
@@ -88,7 +89,11 @@ export class RecordScan {
     }
 
     if (stop === 'starved' && last) stop = 'broken';
-    const backsUp = stop === 'broken' && rival >= 0;
+    // Several such lines are a list that was written without indentation.
+    const backsUp =
+      stop === 'broken' &&
+      rivals === 1 &&
+      (at < length || bytes.findLast((byte) => !B.isSpace(byte)) === B.CLOSE_OBJECT);
     this.at = backsUp ? rival : Math.min(at, length);
     this.lines = backsUp ? B.countLines(bytes, from, rival) : lines;
     return stop;

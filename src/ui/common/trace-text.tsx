@@ -1,10 +1,7 @@
-import { signal } from '@preact/signals';
 import type { ComponentChild } from 'preact';
 import { MARKER } from '../../model/redaction.ts';
+import { highlight } from '../../state/search.ts';
 import './common.css';
-
-/** What the search highlights wherever trace text is shown. */
-export const highlight = signal<RegExp | null>(null);
 
 function highlighted(text: string): ComponentChild {
   const pattern = highlight.value;

@@ -1,0 +1,9 @@
+import './ui/theme.css';
+import { render } from 'preact';
+import { keepSelection } from './state/landing.ts';
+import { warmUp } from './state/workers.ts';
+import { App } from './ui/shell/app.tsx';
+
+warmUp();
+keepSelection();
+render(<App />, document.body.appendChild(document.createElement('div')));

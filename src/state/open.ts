@@ -1,0 +1,205 @@
+// Opening files: each choice gets workers of its own, and replaces what is open only once it has been read.
+import { batch, signal } from '@preact/signals';
+import type { InputFile, Overview, TaskProgress } from '../model/engine.ts';
+import { plural } from '../model/format.ts';
+import type { FormatId } from '../model/run.ts';
+import { NO_STEP } from '../model/step.ts';
+import { alertText, announce, attempt, spoken } from './notices.ts';
+import { redacting, refreshText, rules, scan, scanning } from './redaction.ts';
+import { query, takeHits } from './search.ts';
+import { engine, overview, revision, runIndex, selectedStep, spotlight, tab, wording } from './trace.ts';
+import { resetWaterfall } from './waterfall.ts';
+import { type Crew, takeCrew, warmUp } from './workers.ts';
+
+export const busy = signal(false);
+export const tasks = signal<TaskProgress[]>([]);
+export const chosenFormat = signal<FormatId | undefined>(undefined);
+/** The only open file's handle, where the browser gave one. */
+export const fileHandle = signal<FileSystemFileHandle | null>(null);
+
+let settled: Crew | null = null;
+/** The files being read, and how to put back what was open before them. */
+let loading: { crew: Crew; restore(): void } | null = null;
+
+export async function openFiles(files: InputFile[], handle: FileSystemFileHandle | null = null): Promise<void> {
+  if (files.length === 0) return;
+  abandonLoading();
+  const crew = takeCrew();
+  const mine = { crew, restore: rememberScreen() };
+  loading = mine;
+  crew.onDeath = () => onDeath(crew);
+  crew.onEvent = (event) => {
+    if (event.type === 'preview') show(crew, event.overview);
+    else if (event.type === 'hits') takeHits(event);
+    else if (crew === (loading?.crew ?? settled)) tasks.value = event.tasks;
+  };
+  batch(() => {
+    busy.value = true;
+    alertText.value = null;
+  });
+  spoken.value = 'Opening…';
+
+  await attempt(async () => {
+    try {
+      const opened = await crew.remote.core.open(files);
+      if (loading !== mine) return;
+      settled?.stop();
+      settled = crew;
+      loading = null;
+      batch(() => {
+        show(crew, opened);
+        fileHandle.value = handle;
+        chosenFormat.value = undefined;
+        busy.value = false;
+      });
+      spoken.value = `Opened ${plural(opened.runs.length, 'run')} with ${plural(opened.stepCount, 'step')}.`;
+    } finally {
+      if (loading === mine) abandonLoading();
+    }
+    await scan();
+  });
+  warmUp();
+}
+
+/** Opens more files beside those that are open, so that equal secrets get equal markers in all of them. */
+export function addFiles(files: InputFile[]): Promise<void> {
+  const remote = settled?.remote;
+  if (!remote) return openFiles(files);
+  return change(async () => {
+    const opened = await remote.core.open(files);
+    fileHandle.value = null;
+    return opened;
+  });
+}
+
+export function readAs(format: FormatId | undefined): Promise<void> {
+  return change(async () => {
+    const opened = await settled?.remote.core.reread(format);
+    chosenFormat.value = format;
+    return opened;
+  });
+}
+
+export function cancelTask(id: number | undefined): void {
+  if (loading) {
+    abandonLoading();
+    announce('Cancelled.');
+  } else if (id !== undefined) {
+    settled?.remote.core.cancel(id);
+  }
+}
+
+/** Shows the same files after they changed, keeping the run and the step. */
+export function showChanged(next: Overview): void {
+  const before = overview.value;
+  const runSerial = before?.runs[runIndex.value]?.serial;
+  const stepSerial = before?.steps.serial[selectedStep.value];
+  batch(() => {
+    overview.value = next;
+    spotlight.value = null;
+    runIndex.value = next.runs.find(({ serial }) => serial === runSerial)?.index ?? 0;
+    selectedStep.value = stepSerial === undefined ? NO_STEP : next.steps.serial.indexOf(stepSerial);
+  });
+}
+
+async function change(read: () => Promise<Overview | undefined>): Promise<void> {
+  busy.value = true;
+  alertText.value = null;
+  await attempt(async () => {
+    try {
+      const opened = await read();
+      if (opened) showChanged(opened);
+      refreshText();
+    } finally {
+      busy.value = false;
+    }
+    await scan();
+  });
+}
+
+function show(crew: Crew, next: Overview): void {
+  const { problems, files, runs } = next;
+  batch(() => {
+    if (engine.value === crew.remote) {
+      const untouched = selectedStep.value <= 0;
+      showChanged(next);
+      if (untouched) landOnFirstFailure(next);
+    } else {
+      engine.value = crew.remote;
+      overview.value = next;
+      tab.value = 'Waterfall';
+      spotlight.value = null;
+      query.value = '';
+      redacting.value = true;
+      rules.value = { ...rules.value, kept: [] };
+      resetWaterfall();
+      landOnFirstFailure(next);
+      revision.value++;
+    }
+    wording.value = {
+      problems,
+      fileNames: files.map(({ name }) => name),
+      runNames: runs.map(({ name }) => name),
+      hidden: null,
+    };
+  });
+}
+
+function landOnFirstFailure({ runs, complete }: Overview): void {
+  const failed = complete ? runs.find(({ outcome }) => outcome === 'failed') : undefined;
+  runIndex.value = (failed ?? runs.find(({ stepCount }) => stepCount > 0))?.index ?? 0;
+  selectedStep.value = NO_STEP;
+}
+
+function rememberScreen(): () => void {
+  const remembered = [engine, overview, wording, tab, runIndex, selectedStep, redacting, rules, scanning].map(
+    (state) => {
+      const { value } = state;
+      return () => Object.assign(state, { value });
+    },
+  );
+  const remote = engine.value;
+  return () => {
+    if (engine.value === remote) return;
+    for (const restore of remembered) restore();
+    if (remote) attempt(scan);
+  };
+}
+
+function abandonLoading(): void {
+  if (!loading) return;
+  const { crew, restore } = loading;
+  loading = null;
+  crew.stop();
+  batch(() => {
+    restore();
+    busy.value = false;
+    tasks.value = [];
+  });
+}
+
+function onDeath(crew: Crew): void {
+  if (crew === settled) {
+    crew.stop();
+    settled = null;
+    batch(() => {
+      engine.value = overview.value = wording.value = fileHandle.value = null;
+      busy.value = scanning.value = false;
+      tasks.value = [];
+    });
+  }
+  abandonLoading();
+  alertText.value =
+    'The worker that held the trace stopped, perhaps for lack of memory. Open the file again, or a part of it.';
+}
+
+export function asInput(file: File): InputFile {
+  return { file, path: file.webkitRelativePath || file.name };
+}
+
+export function chooseFiles(purpose: 'open' | 'add' | 'folder'): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  input.webkitdirectory = purpose === 'folder';
+  input.onchange = () => (purpose === 'add' ? addFiles : openFiles)(Array.from(input.files ?? [], asInput));
+  input.click();
+}

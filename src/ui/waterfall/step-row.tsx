@@ -1,0 +1,143 @@
+// biome-ignore-all lint/a11y: focus and keys stay on the treegrid, whose rows are placed absolutely
+import { ChevronRight } from 'lucide-preact';
+import type { StepText } from '../../model/engine.ts';
+import { formatDuration } from '../../model/format.ts';
+import { Row, type Rows } from '../../model/rows.ts';
+import {
+  durationOf,
+  Flag,
+  isFailure,
+  KINDS,
+  Result,
+  STATUS_WORDS,
+  STATUSES,
+  Status,
+  type StepColumns,
+  type StepIndex,
+} from '../../model/step.ts';
+import { focusSoon } from '../../state/dialogs.ts';
+import { diagnosis } from '../../state/landing.ts';
+import { hits } from '../../state/search.ts';
+import { selectRow, toggleRow } from '../../state/waterfall.ts';
+import { timeScale, zoomToSelected } from '../../state/zoom.ts';
+import { KindBadge } from '../common/marks.tsx';
+import { TraceText } from '../common/trace-text.tsx';
+import { percentInView } from './axis.tsx';
+
+interface StepRowProps {
+  steps: StepColumns;
+  rows: Rows;
+  row: number;
+  text: StepText | undefined;
+  selected: boolean;
+  topPx: number;
+  indentPx: number;
+}
+
+const LONGEST_NAME = 300;
+
+export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: StepRowProps) {
+  const step = rows.steps[row];
+  const state = rows.state[row];
+  const note = noteOf(steps, step);
+  const aside =
+    text && (text.model && !text.name.includes(text.model) ? text.model : text.label !== text.name && text.label);
+  const inferred = steps.flags[step] & Flag.inferredTime;
+  const isHit = hits.value.found[step] === 1;
+  return (
+    <div
+      id={`step-${step}`}
+      class={`row${state & Row.context ? ' context' : ''}${isHit ? ' hit' : ''}`}
+      role="row"
+      aria-level={rows.level[row]}
+      aria-rowindex={row + 1}
+      aria-posinset={rows.position[row]}
+      aria-setsize={rows.childCount[rows.parentRow[row] + 1]}
+      aria-expanded={state & Row.parent ? !(state & Row.collapsed) : undefined}
+      aria-selected={selected}
+      style={{ top: `${topPx}px` }}
+      onClick={({ detail }) => {
+        // On a phone the details are out of sight, and a second tap goes there.
+        if (selected && detail === 1 && innerWidth < 860) focusSoon('step-details');
+        selectRow(row);
+      }}
+      onDblClick={zoomToSelected}
+    >
+      <div class="row-name" role="gridcell" style={{ paddingLeft: `${indentPx + 6}px` }}>
+        <span
+          class="twisty"
+          onClick={(event) => {
+            event.stopPropagation();
+            toggleRow(row);
+          }}
+          onDblClick={(event) => event.stopPropagation()}
+        >
+          {state & Row.parent ? <ChevronRight aria-hidden="true" /> : null}
+        </span>
+        <KindBadge kind={KINDS[steps.kind[step]]} />
+        <span class="ellipsis" title={text?.name.slice(0, LONGEST_NAME)}>
+          <TraceText text={text?.name.slice(0, LONGEST_NAME) ?? ''} />
+          {aside && (
+            <span class="row-aside">
+              {' '}
+              <TraceText text={aside.slice(0, LONGEST_NAME)} />
+            </span>
+          )}
+        </span>
+        {note && (
+          <span class={`row-note ${note.tone}`}>
+            <span aria-hidden="true">{NOTE_SIGNS[note.tone]}</span> <span>{note.words}</span>
+          </span>
+        )}
+        {isHit && <span class="row-hit">match</span>}
+      </div>
+      <div class="row-time" role="gridcell" title={inferred ? 'Inferred from neighbouring records' : undefined}>
+        {inferred && !Number.isNaN(durationOf(steps, step)) ? '≈ ' : ''}
+        {formatDuration(durationOf(steps, step))}
+      </div>
+      <Bar steps={steps} step={step} />
+    </div>
+  );
+}
+
+const NOTE_SIGNS = { bad: '✕', warn: '!', quiet: '○' };
+
+function noteOf(steps: StepColumns, step: StepIndex): { words: string; tone: keyof typeof NOTE_SIGNS } | null {
+  const [status, result, flags] = [steps.status[step], steps.result[step], steps.flags[step]];
+  if (diagnosis.value?.step === step && diagnosis.value.cause !== 'cut-off')
+    return { words: 'root cause', tone: 'bad' };
+  if (isFailure(steps, step)) return { words: status === Status.error ? 'failed' : 'rejected', tone: 'bad' };
+  if (status !== Status.ok) return { words: STATUS_WORDS[STATUSES[status]], tone: 'quiet' };
+  if (result === Result.invalid) return { words: 'bad result', tone: 'warn' };
+  if (result === Result.empty) return { words: 'empty', tone: 'warn' };
+  if (result === Result.partial || flags & Flag.outputCutOff) return { words: 'partial', tone: 'warn' };
+  if (flags & Flag.orphan) return { words: 'no parent', tone: 'quiet' };
+  return flags & Flag.outsideParent ? { words: 'outside parent', tone: 'quiet' } : null;
+}
+
+function Bar({ steps, step }: { steps: StepColumns; step: StepIndex }) {
+  const scale = timeScale.value;
+  const startMs = steps.startMs[step];
+  if (!scale || Number.isNaN(startMs)) return <div class="row-bar" role="gridcell" aria-label="start unknown" />;
+  const running = Number.isNaN(steps.endMs[step]) && steps.status[step] !== Status.ok;
+  const left = percentInView(scale.place(startMs));
+  const right = running ? percentInView(1) : percentInView(scale.place(steps.endMs[step])) || left;
+  const classes = [
+    'bar',
+    steps.size[step] > 1 && 'holds',
+    running && 'open',
+    steps.flags[step] & Flag.inferredTime && 'inferred',
+  ];
+  return (
+    <div class="row-bar" role="gridcell" aria-label={`starts at ${formatDuration(startMs - scale.startMs)}`}>
+      <span
+        class={classes.filter(Boolean).join(' ')}
+        style={{
+          left: left > 100 ? '102%' : `min(${left}%, 100% - 3px)`,
+          width: `${right - left}%`,
+          '--bar': isFailure(steps, step) ? 'var(--bad)' : `var(--kind-${KINDS[steps.kind[step]]})`,
+        }}
+      />
+    </div>
+  );
+}

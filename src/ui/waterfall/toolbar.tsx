@@ -1,0 +1,185 @@
+import { ChevronDown, ChevronUp, SlidersHorizontal, X } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import { formatCount, plural } from '../../model/format.ts';
+import { KIND_WORDS, KINDS, Kind, PHASE_WORDS, PHASES, STATUS_WORDS, STATUSES, Status } from '../../model/step.ts';
+import { focusSoon } from '../../state/dialogs.ts';
+import { runCommand } from '../../state/run-command.ts';
+import { hits, query } from '../../state/search.ts';
+import { selectedStep, spotlight } from '../../state/trace.ts';
+import * as waterfall from '../../state/waterfall.ts';
+import { zoom } from '../../state/zoom.ts';
+import { TraceText } from '../common/trace-text.tsx';
+import { usePopup } from '../common/use-popup.ts';
+import './toolbar.css';
+
+type FilterPart = 'kinds' | 'phases' | 'statuses';
+
+export function Toolbar() {
+  const { plumbing } = waterfall.counts.value;
+  return (
+    <div class="toolbar">
+      <Search />
+      <div class="toolbar-chips">
+        <FilterChip part="statuses" code={Status.error} words="Failed" />
+        <FilterChip part="kinds" code={Kind.tool} words="Tools" />
+        <FilterChip part="kinds" code={Kind.model} words="Model" />
+        {plumbing > 0 && (
+          <CommandChip id="plumbing" pressed={waterfall.hidePlumbing.value}>
+            Hide plumbing {formatCount(plumbing)}
+          </CommandChip>
+        )}
+        <CommandChip id="critical-path" pressed={waterfall.onlyCriticalPath.value}>
+          Critical path
+        </CommandChip>
+        {waterfall.isFiltered.value && (
+          <CommandChip id="clear-filters">
+            <X aria-hidden="true" /> Clear
+            <span class="ellipsis">
+              {spotlight.value ? <TraceText text={`“${spotlight.value.label}”`} /> : 'filters'}
+            </span>
+          </CommandChip>
+        )}
+        {zoom.value.to - zoom.value.from < 1 && <CommandChip id="zoom-reset">Reset zoom</CommandChip>}
+      </div>
+      <MoreOptions />
+    </div>
+  );
+}
+
+function CommandChip({ id, pressed, children }: { id: string; pressed?: boolean; children: ComponentChildren }) {
+  return (
+    <button type="button" class="chip" aria-pressed={pressed} onClick={() => runCommand(id)}>
+      {children}
+    </button>
+  );
+}
+
+function FilterChip({ part, code, words }: { part: FilterPart; code: number; words: string }) {
+  const count = waterfall.counts.value[part][code];
+  const pressed = ((waterfall.filter.value[part] >> code) & 1) === 1;
+  if (count === 0 && !pressed) return null;
+  return (
+    <button type="button" class="chip" aria-pressed={pressed} onClick={() => waterfall.toggleFilter(part, code)}>
+      {words} {formatCount(count)}
+    </button>
+  );
+}
+
+function hitWords(): string {
+  const { found, count, state } = hits.value;
+  if (query.value === '') return '';
+  if (state !== 'done') return `${formatCount(count)} so far${state === 'running' ? '…' : ', stopped'}`;
+  if (!found[selectedStep.value]) return count === 0 ? 'No matches' : plural(count, 'match', 'matches');
+  let place = 0;
+  for (let step = 0; step <= selectedStep.value; step++) place += found[step];
+  return `${formatCount(place)} of ${formatCount(count)}`;
+}
+
+function Search() {
+  const onKeyDown = ({ key, shiftKey }: KeyboardEvent) => {
+    if (key === 'Enter') runCommand(shiftKey ? 'previous-hit' : 'next-hit');
+    if (key === 'ArrowDown' || (key === 'Escape' && query.value === '')) focusSoon('waterfall');
+  };
+  return (
+    <div class="search">
+      <input
+        id="search"
+        type="search"
+        aria-label="Search steps"
+        placeholder="Search names, inputs, outputs"
+        autocomplete="off"
+        spellcheck={false}
+        value={query.value}
+        onInput={({ currentTarget }) => Object.assign(query, { value: currentTarget.value })}
+        onKeyDown={onKeyDown}
+      />
+      <span
+        class="search-status"
+        role="status"
+        data-done={query.value !== '' && hits.value.state === 'done' ? 'true' : undefined}
+      >
+        {hitWords()}
+      </span>
+      {query.value === '' ? (
+        <kbd>/</kbd>
+      ) : (
+        <>
+          <button type="button" aria-label="Previous match" onClick={() => runCommand('previous-hit')}>
+            <ChevronUp aria-hidden="true" />
+          </button>
+          <button type="button" aria-label="Next match" onClick={() => runCommand('next-hit')}>
+            <ChevronDown aria-hidden="true" />
+          </button>
+        </>
+      )}
+    </div>
+  );
+}
+
+const capitalised = (words: string) => words[0].toUpperCase() + words.slice(1);
+const FILTER_GROUPS: [string, FilterPart, string[]][] = [
+  ['Kind', 'kinds', KINDS.map((kind) => (kind === 'other' ? 'Other' : KIND_WORDS[kind]))],
+  ['Status', 'statuses', STATUSES.map((status) => capitalised(STATUS_WORDS[status]))],
+  ['Phase', 'phases', PHASES.map((phase) => PHASE_WORDS[phase])],
+];
+
+function MoreOptions() {
+  const { box, open, setOpen } = usePopup();
+  return (
+    <div class="popup-box" ref={box}>
+      <button
+        type="button"
+        class="button icon"
+        aria-label="Filters, levels and zoom"
+        title="Filters, levels and zoom"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <SlidersHorizontal aria-hidden="true" />
+      </button>
+      {open && (
+        <div class="popup options">
+          {FILTER_GROUPS.map(([title, part, words]) => (
+            <fieldset key={part}>
+              <legend>{title}</legend>
+              {words.map((word, code) => (
+                <FilterChip key={word} part={part} code={code} words={word} />
+              ))}
+            </fieldset>
+          ))}
+          <label>
+            Lasting at least{' '}
+            <input
+              class="field"
+              type="number"
+              min="0"
+              value={waterfall.filter.value.minMs || ''}
+              onInput={({ currentTarget }) =>
+                waterfall.changeFilter({ minMs: Math.max(0, currentTarget.valueAsNumber || 0) })
+              }
+            />{' '}
+            ms
+          </label>
+          <fieldset>
+            <legend>Levels</legend>
+            <CommandChip id="collapse-all">Collapse all</CommandChip>
+            {[2, 3, 4].map((levels) => (
+              <CommandChip key={levels} id={`levels-${levels}`}>
+                {levels}
+              </CommandChip>
+            ))}
+            <CommandChip id="expand-all">Expand all</CommandChip>
+          </fieldset>
+          <fieldset>
+            <legend>Zoom</legend>
+            <CommandChip id="zoom-in">In</CommandChip>
+            <CommandChip id="zoom-out">Out</CommandChip>
+            <CommandChip id="zoom-step">To the step</CommandChip>
+            <CommandChip id="pan-left">Earlier</CommandChip>
+            <CommandChip id="pan-right">Later</CommandChip>
+          </fieldset>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { AxeBuilder } from '@axe-core/playwright';
+import { test as base, expect, type Page } from '@playwright/test';
+
+export { expect };
+export const PAGE_PATH = resolve(process.env.TRACEFALL_PAGE ?? 'dist/index.html');
+export const PAGE_URL = pathToFileURL(PAGE_PATH).href;
+
+/** `page` starts on the built file, and the test fails on any console error or uncaught exception. */
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const errors: string[] = [];
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on('pageerror', (error) => errors.push(error.message));
+    await page.goto(PAGE_URL);
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export interface TextFile {
+  name: string;
+  text: string | Uint8Array;
+}
+
+export function jsonLines(records: unknown[], name = 'trace.jsonl'): TextFile {
+  return { name, text: records.map((record) => `${JSON.stringify(record)}\n`).join('') };
+}
+
+/** Chooses files, given as paths or as text, without waiting for them. */
+export async function chooseFiles(page: Page, ...files: string[] | TextFile[]): Promise<void> {
+  const payloads = files.map((file) =>
+    typeof file === 'string'
+      ? file
+      : { name: file.name, mimeType: 'application/octet-stream', buffer: Buffer.from(file.text) },
+  );
+  await page.getByLabel('Open trace files').setInputFiles(payloads as string[]);
+}
+
+/** Chooses files and waits until they are read and scanned. */
+export async function openTrace(page: Page, ...files: string[] | TextFile[]): Promise<void> {
+  await chooseFiles(page, ...files);
+  await expect(page.locator('main[aria-busy=false][data-scan=done]')).toBeVisible();
+}
+
+/** What `action` makes the page download. */
+export async function downloadOf(page: Page, action: () => Promise<unknown>) {
+  const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+  const path = await download.path();
+  return { name: download.suggestedFilename(), path, bytes: readFileSync(path) };
+}
+
+export function exportOf(page: Page, item: string) {
+  return downloadOf(page, async () => {
+    await page.getByRole('button', { name: 'Export', exact: true }).click();
+    await page.getByRole('menuitem', { name: item, exact: true }).click();
+  });
+}
+
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page })
+    .options({ rules: { 'target-size': { enabled: true } } })
+    .analyze();
+  expect(
+    violations.map(
+      ({ id, nodes }) =>
+        `${id}: ${nodes.map(({ html, failureSummary }) => `${html.slice(0, 160)} ${failureSummary}`).join('\n')}`,
+    ),
+  ).toEqual([]);
+}
