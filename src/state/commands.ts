@@ -4,9 +4,11 @@ import type { Download } from '../model/engine.ts';
 import { saveGif } from '../ui/replay/save-gif.ts';
 import { copyMarkdown, copyPrompt, saveMarkdown, saveReport } from '../ui/story/hand-over.ts';
 import { focusSoon, showDialog } from './dialogs.ts';
+import { interactiveCopy } from './embedded.ts';
 import { toggleFollow } from './follow.ts';
 import { save } from './notices.ts';
 import { chooseFiles } from './open.ts';
+import { buildPage } from './page-source.ts';
 import { redacting, setRedacting } from './redaction.ts';
 import { hits } from './search.ts';
 import { engine, overview, type RemoteEngine, runIndex, selectRun, TABS, tab } from './trace.ts';
@@ -89,6 +91,7 @@ export const COMMANDS: readonly Command[] = [
 
   { id: 'redact', group: 'Redaction', title: 'Switch redaction on screen', keys: ['r'], run: () => setRedacting(!redacting.value) },
   { id: 'review', group: 'Redaction', title: 'Review what is hidden', keys: ['R'], run: () => showDialog('review') },
+  { id: 'hide-text', group: 'Redaction', title: 'Hide text of this step everywhere', keys: ['H'], run: () => document.getElementById('hide-text')?.click() },
   { id: 'download', group: 'Redaction', title: 'Download redacted copy', keys: ['D'], run: download((remote) => remote.core.redactedCopy()) },
 
   { id: 'timeline', group: 'Export', title: 'Timeline JSON', run: download((remote) => remote.core.timelineJson()) },
@@ -97,10 +100,12 @@ export const COMMANDS: readonly Command[] = [
   { id: 'markdown', group: 'Export', title: 'Markdown', run: saveMarkdown },
   { id: 'copy-markdown', group: 'Export', title: 'Copy Markdown', run: copyMarkdown },
   { id: 'copy-prompt', group: 'Export', title: 'Copy as a prompt', run: copyPrompt },
+  { id: 'interactive', group: 'Export', title: 'Interactive copy', run: download(interactiveCopy) },
   { id: 'gif', group: 'Export', title: 'Replay GIF', run: saveGif },
 
   { id: 'palette', group: 'Help', title: 'Command palette', keys: ['Mod+k'], always: true, run: () => showDialog('palette') },
   { id: 'keys', group: 'Help', title: 'All keys', keys: ['?'], always: true, run: () => showDialog('keys') },
   { id: 'recipes', group: 'Help', title: 'How to get a trace', always: true, run: () => showDialog('recipes') },
+  { id: 'download-app', group: 'Help', title: 'Download Tracefall for offline use', always: true, run: () => save({ name: 'tracefall.html', blob: buildPage() }) },
   { id: 'licences', group: 'Help', title: 'Licences', always: true, run: () => showDialog('licences') },
 ];

@@ -139,7 +139,14 @@ export function HideSelection() {
   };
   return (
     <>
-      <button ref={button} type="button" class="chip hide-text" onMouseDown={keepSelection} onClick={pick}>
+      <button
+        id="hide-text"
+        ref={button}
+        type="button"
+        class="chip hide-text"
+        onMouseDown={keepSelection}
+        onClick={pick}
+      >
         <EyeOff aria-hidden="true" />
         {offer ? 'Hide selection' : 'Hide text…'}
       </button>
