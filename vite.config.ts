@@ -24,9 +24,9 @@ function policyFor(script: string, style: string): string {
 function licenceNotices(): string {
   const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
   const notices = new Map<string, string[]>();
-  for (const [folder, { dev, version }] of Object.entries<{ dev?: boolean; version: string }>(packages)) {
+  for (const [folder, { dev, devOptional, optional, version }] of Object.entries<Record<string, unknown>>(packages)) {
     // argparse serves only markdown-it's command line.
-    if (dev || folder.endsWith('/argparse')) continue;
+    if (dev || devOptional || optional || folder.endsWith('/argparse')) continue;
     const file = readdirSync(folder || '.').find((name) => /^licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file`);
     const text = readFileSync(`${folder || '.'}/${file}`, 'utf8').trim();

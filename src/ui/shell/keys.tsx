@@ -87,7 +87,6 @@ export function Palette() {
       <input
         class="field"
         role="combobox"
-        // biome-ignore lint/a11y/noAutofocus: typing is what the palette is opened for
         autofocus
         aria-label="Command"
         aria-expanded="true"
