@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
 import { OUTCOME_HEADLINES } from '../../model/diagnosis.ts';
 import type { StepIndex } from '../../model/step.ts';
-import { currentRun, overview, runIndex, showSteps } from '../../state/trace.ts';
+import { currentRun, runIndex, showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Dialog } from '../common/dialog.tsx';
+import { OutcomeIcon } from '../common/marks.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { Findings, Hints } from './findings.tsx';
 import { PhraseText, ShowSteps } from './phrase.tsx';
@@ -12,7 +13,7 @@ import { PhraseText, ShowSteps } from './phrase.tsx';
 export function Verdict() {
   const [explaining, setExplaining] = useState(false);
   const index = runIndex.value;
-  const query = useQuery((engine) => engine.diagnosis.verdict(index), [index, overview.value?.generation]);
+  const query = useQuery((engine) => engine.diagnosis.verdict(index), [index]);
   const verdict = query.pending ? undefined : query.value;
   const run = currentRun.value;
   if (!run) return null;
@@ -24,6 +25,9 @@ export function Verdict() {
   const hintInstead = run.outcome === 'ok' && verdict?.hints.length;
   return (
     <div class="verdict">
+      <span class={`verdict-mark outcome-${run.outcome}`}>
+        <OutcomeIcon outcome={run.outcome} />
+      </span>
       <h2>
         <TraceText text={verdict?.headline ?? OUTCOME_HEADLINES[run.outcome]} />
       </h2>

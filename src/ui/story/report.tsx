@@ -2,8 +2,8 @@
 import { batch } from '@preact/signals';
 import { render } from 'preact';
 import type { SharedStory } from '../../model/story.ts';
+import { highlight } from '../../state/search.ts';
 import commonStyle from '../common/common.css?inline';
-import { highlight } from '../common/trace-text.tsx';
 import diagnosisStyle from '../diagnosis/diagnosis.css?inline';
 import { ShowSteps } from '../diagnosis/phrase.tsx';
 import themeStyle from '../theme.css?inline';

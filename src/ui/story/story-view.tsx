@@ -1,4 +1,4 @@
-import { overview, runIndex } from '../../state/trace.ts';
+import { runIndex } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { StoryPage } from './story-page.tsx';
@@ -6,7 +6,7 @@ import './story-view.css';
 
 export function StoryView() {
   const run = runIndex.value;
-  const query = useQuery((engine) => engine.story.story(run), [run, overview.value?.generation]);
+  const query = useQuery((engine) => engine.story.story(run), [run]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and a story may hold nothing to focus
     <div class="story-view" key={run} tabIndex={0} aria-busy={query.pending}>
