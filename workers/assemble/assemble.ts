@@ -141,7 +141,7 @@ function describeRun(
 ): Run {
   const { seen } = drafts.table.columns;
   const format = state.format ?? state.importer;
-  const hasRoot = first < end && steps.size[first] === end - first;
+  const hasRoot = first < end && steps.size[first] === end - first && !(steps.flags[first] & Flag.plumbing);
   const agent = hasRoot ? 0 : steps.kind.subarray(first, end).indexOf(Kind.agent);
   return {
     index,

@@ -188,7 +188,7 @@ export class Drafts {
     const c = this.table.columns;
     if (draft.status) {
       c.status[slot] = Status[draft.status];
-      if (draft.status !== 'pending' && draft.status !== 'paused') c.seen[slot] |= Seen.ended;
+      if (draft.status !== 'pending') c.seen[slot] |= Seen.ended;
     }
     if (draft.endMs !== undefined) c.endMs[slot] = draft.endMs;
     if (draft.costUsd !== undefined) c.costUsd[slot] = draft.costUsd;

@@ -31,7 +31,7 @@ export function transposing(onRecord: (record: SourceRecord) => void): (record: 
     if (record.key === CELLS_KEY) {
       cells.push(record);
     } else if (record.key === COLUMNS_KEY) {
-      if (isFields(record.value)) columns.push({ head: record, name: String(record.value.name), cells });
+      if (isFields(record.value)) columns.push({ head: record, name: columnName(record.value), cells });
       table = record.wrapper;
       cells = [];
     } else {
@@ -41,12 +41,16 @@ export function transposing(onRecord: (record: SourceRecord) => void): (record: 
   };
 }
 
+export function columnName(column: unknown): string {
+  return isFields(column) && typeof column.name === 'string' ? column.name : '';
+}
+
 /** The first row of a column-wise table that was parsed whole. */
 export function firstRow(value: Fields): Fields | undefined {
   const columns = value[COLUMNS_KEY];
   if (!Array.isArray(columns)) return undefined;
   const cells = columns.flatMap((column) =>
-    isFields(column) && Array.isArray(column[CELLS_KEY]) ? [[String(column.name), column[CELLS_KEY][0]]] : [],
+    isFields(column) && Array.isArray(column[CELLS_KEY]) ? [[columnName(column), column[CELLS_KEY][0]]] : [],
   );
   return cells.length > 0 ? Object.fromEntries(cells) : undefined;
 }

@@ -1,4 +1,3 @@
-import { isFields } from '../../src/model/json.ts';
 import type { FormatId } from '../../src/model/run.ts';
 import { KIND_WORDS, KINDS, type StepContent, type StepIndex } from '../../src/model/step.ts';
 import { REPEAT_SUFFIX } from '../assemble/drafts.ts';
@@ -6,6 +5,7 @@ import type { Run, Trace } from '../assemble/trace.ts';
 import type { Importer } from '../importers/importer.ts';
 import { IMPORTERS } from '../importers/registry.ts';
 import { decode } from '../read/bytes.ts';
+import { columnName } from '../read/columns.ts';
 import { parseExactly } from '../read/parse.ts';
 import type { RecordPlace } from '../read/record.ts';
 import type { Source } from '../read/source.ts';
@@ -100,8 +100,7 @@ function isIdentifier(text: string): boolean {
 function rowText(texts: string[]): string {
   const members: string[] = [];
   for (let index = 0; index < texts.length; index += 2) {
-    const column = parseExactly(texts[index]);
-    members.push(`${JSON.stringify(String(isFields(column) ? column.name : ''))}: ${texts[index + 1]}`);
+    members.push(`${JSON.stringify(columnName(parseExactly(texts[index])))}: ${texts[index + 1]}`);
   }
   return `{${members.join(', ')}}`;
 }
