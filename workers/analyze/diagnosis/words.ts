@@ -10,7 +10,7 @@ const WORDS: Record<Cause, [what: string, action: string]> = {
   'tool-error': ['ran into an error', 'Fix what the tool reports, or let the agent handle its errors.'],
   'bad-arguments': ['was given arguments that it could not accept', 'Make the tool’s description and schema clearer.'],
   'unknown-tool': ['was asked for, but no such tool exists', 'Check that the prompt and the tool list agree.'],
-  auth: ['was refused access', 'Check the key that it uses and what that key may do.'],
+  auth: ['was refused access', 'Check its key and permissions.'],
   'rate-limit': ['hit a rate limit', 'Wait and retry, or raise the quota.'],
   timeout: ['ran out of time', 'Find out what it was waiting for, or allow it longer.'],
   'subagent-timeout': ['ran out of time', 'Give the subagent a smaller task, or allow it longer.'],

@@ -86,6 +86,11 @@ function listInWords(list: unknown[], key: string, payloads: boolean): string {
   return only ? `It returned ${count}: ${quoted(only)}` : `It returned ${count}.`;
 }
 
+/** The lines and heading marks that lay out a text mean nothing once it is on one line. */
+function withoutRules(text: string): string {
+  return shorten(text, 2000).replace(/(?<=^|\s)[=#-]{2,}(?=\s)|^# /g, '');
+}
+
 /** Without `payloads`, the sentence tells only the size of the result. */
 export function outputInWords(output: unknown, payloads: boolean): string {
   const value = unwrapped(output);
@@ -93,7 +98,7 @@ export function outputInWords(output: unknown, payloads: boolean): string {
   const members = isFields(value) ? Object.entries(value) : [];
   const [key, list] = members.find(([, item]) => Array.isArray(item) && item.length > 0) ?? [];
   if (key && Array.isArray(list) && members.length <= 3) return listInWords(list, key, payloads);
-  if (payloads && isScalar(value)) return `It returned ${quoted(oneLine(String(value), 140))}`;
+  if (payloads && isScalar(value)) return `It returned ${quoted(oneLine(withoutRules(String(value)), 120))}`;
   const words = payloads ? fieldsInWords(value, 4) : '';
   return words ? `It returned ${quoted(words)}` : 'It returned a result.';
 }
