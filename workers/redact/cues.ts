@@ -1,22 +1,45 @@
-const LETTERS = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code).toLowerCase();
-  if (/[a-z]/.test(character)) return character.charCodeAt(0) - 96;
-  return ' :/-'.indexOf(character) < 0 ? 0 : 27 + ' :/-'.indexOf(character);
+import { isDigit, isLetter } from './hit.ts';
+
+/** Kinds of character that a text has. They decide which rules have work to do. */
+export const HAS = { digit: 32, upper: 64, at: 128, colon: 256, sign: 512, foreign: 1024 } as const;
+
+/** The low five bits spell cues; the others are of HAS. */
+const CHARACTERS = Uint16Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  const joiner = ' :/-_'.indexOf(character);
+  return (
+    (isLetter(code) ? code & 31 : joiner < 0 ? 0 : 27 + joiner) |
+    (isDigit(code) ? HAS.digit : 0) |
+    (/[A-Z]/.test(character) ? HAS.upper : 0) |
+    ('!@#$%^&*'.includes(character) ? HAS.sign : 0) |
+    ({ '@': HAS.at, ':': HAS.colon }[character] ?? 0)
+  );
 });
+const LETTERS = CHARACTERS.map((character) => character & 31);
 const GRAM = 4;
 const GRAM_MASK = (1 << (5 * GRAM)) - 1;
 
+export interface Sighting<T> {
+  has: number;
+  digits: number;
+  /** Where each word begins, and what came with it. */
+  cues: { at: number; cue: T }[];
+}
+
 /**
- * Finds many short words, whatever their case, with one table look-up a character. Words have three characters or
- * more, from letters, space, colon, slash and dash. `visit` gets the offset and what came with the word.
+ * Finds many short words, whatever their case, with one table look-up a character. Words have two characters or
+ * more, from letters, space, colon, slash, dash and underscore.
  */
-export function createCueFinder<T>(cues: [string, T][]): (text: string, visit: (at: number, cue: T) => void) => void {
+export function createCueFinder<T>(cues: [string, T][]): (text: string) => Sighting<T> {
   const table = new Uint8Array(GRAM_MASK + 1);
   const lists: { letters: number[]; cue: T }[][] = [[]];
   for (const [word, cue] of cues) {
     const letters = [...word].map((character) => LETTERS[character.charCodeAt(0)]);
     const gram = letters.slice(-GRAM).reduce((sum, letter) => (sum << 5) | letter, 0);
-    const grams = letters.length >= GRAM ? [gram] : Array.from({ length: 32 }, (_, first) => (first << 15) | gram);
+    const grams = Array.from(
+      { length: 32 ** Math.max(0, GRAM - letters.length) },
+      (_, lead) => (lead << (5 * letters.length)) | gram,
+    );
     const extended = new Map<number, number>();
     for (const each of grams) {
       const list = extended.get(table[each]) ?? lists.push([...lists[table[each]], { letters, cue }]) - 1;
@@ -26,18 +49,26 @@ export function createCueFinder<T>(cues: [string, T][]): (text: string, visit: (
   }
   if (lists.length > 256) throw new Error('Too many cues for a table of bytes.');
 
-  return (text, visit) => {
+  return (text) => {
+    const found: Sighting<T>['cues'] = [];
     let gram = 0;
+    let has = 0;
+    let digits = 0;
     for (let at = 0; at < text.length; at++) {
       const code = text.charCodeAt(at);
-      gram = ((gram << 5) | (code < 128 ? LETTERS[code] : 0)) & GRAM_MASK;
+      const character = code < 128 ? CHARACTERS[code] : HAS.foreign;
+      has |= character;
+      digits += (character >> 5) & 1;
+      gram = ((gram << 5) | (character & 31)) & GRAM_MASK;
       if (table[gram] === 0) continue;
       for (const { letters, cue } of lists[table[gram]]) {
         const start = at + 1 - letters.length;
         let same = 0;
-        while (same < letters.length && LETTERS[text.charCodeAt(start + same)] === letters[same]) same++;
-        if (same === letters.length) visit(start, cue);
+        while (start >= 0 && same < letters.length && LETTERS[text.charCodeAt(start + same) & 127] === letters[same])
+          same++;
+        if (same === letters.length) found.push({ at: start, cue });
       }
     }
+    return { has, digits, cues: found };
   };
 }

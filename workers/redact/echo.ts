@@ -54,8 +54,10 @@ class Filter {
 class ValueIndex {
   /** From each spelling to its value. */
   readonly spellings = new Map<string, string>();
-  private readonly beginnings = new Map<string, string>();
+  private readonly beginnings = new Map<number, string>();
   private readonly lengths = new Map<number, number[]>();
+  /** Which lengths up to HEAD some value has. */
+  private readonly sizes = new Uint8Array(HEAD + 1);
   private readonly grams: Filter;
   private readonly prefixes: Filter;
   private readonly ends: Filter;
@@ -69,10 +71,9 @@ class ValueIndex {
       if (value.includes(' ')) this.add(value.replaceAll(' ', '+'), value);
       // Longer base64 is decoded before it is searched.
       if (value.length < 12 && /^[ -~]+$/.test(value)) this.add(btoa(value), value);
-      const beginning = value.slice(0, TELLING);
+
       if (value.length > TELLING + 3 && !value.startsWith('eyJ') && !value.includes(' ')) {
-        this.beginnings.set(beginning, value);
-        this.ends.add(hashOf(value, 0, TELLING));
+        this.beginnings.set(hashOf(value, 0, TELLING), value);
       }
     }
   }
@@ -88,6 +89,7 @@ class ValueIndex {
       if (length % 8 === 0) this.prefixes.add(hash);
     }
     if (spelling.length <= HEAD) {
+      this.sizes[spelling.length] = 1;
       this.ends.add(hash);
       return;
     }
@@ -117,21 +119,20 @@ class ValueIndex {
     };
     const limit = Math.min(text.length - start, HEAD);
     let hash = 0;
-    let begun: string | undefined;
+    let beginning: number | undefined;
     let length = 1;
     for (; length <= limit; length++) {
       hash = step(hash, text.charCodeAt(start + length - 1));
-      if (length >= GRAM && this.ends.has(hash)) {
-        take(start + length);
-        if (length === TELLING) begun = this.beginnings.get(text.slice(start, start + TELLING));
-      }
+      if (this.sizes[length] && this.ends.has(hash)) take(start + length);
+      if (length === TELLING) beginning = hash;
       if (length % 8 === 0 && !this.prefixes.has(hash)) break;
     }
     for (const whole of (length > HEAD && this.lengths.get(hash)) || []) {
       const end = start + whole;
       if (end <= text.length && this.ends.has(hash ^ hashOf(text, end - 16, end))) take(end);
     }
-    if (begun && furthest === 0 && isRandom(begun.slice(0, TELLING))) {
+    const begun = furthest === 0 && beginning !== undefined && this.beginnings.get(beginning);
+    if (begun && text.startsWith(begun.slice(0, TELLING), start) && isRandom(begun.slice(0, TELLING))) {
       let end = start + TELLING;
       while (end < text.length && text[end] === begun[end - start]) end++;
       if (!isAlphanumeric(text.charCodeAt(end))) take(end, begun);
@@ -170,6 +171,7 @@ function createReader(
   const found: Hit[] = [];
   return {
     shortest,
+    rememberFrom: 100,
     text({ text }, field, hits) {
       search(text, found);
       if (found.length === 0) return;

@@ -1,8 +1,8 @@
-import { createCueFinder } from './cues.ts';
+import { createCueFinder, HAS } from './cues.ts';
 import { findEmbedded } from './embedded.ts';
 import { eachMatch, type Hit, hasMarker, hitAt, MASK, RANK, type Rule } from './hit.ts';
 import { findForeignLabels, findLabelled, LABEL_CUES } from './labels.ts';
-import { beginsAsText, decodeBase64, HAS, type Survey, wrappedEnd } from './layers.ts';
+import { beginsAsText, decodeBase64, type Survey, wrappedEnd } from './layers.ts';
 import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
 import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
@@ -28,7 +28,7 @@ function findMemoryBlocks(text: string, hits: Hit[]): void {
 /** Searches a whole text, once, when one of its cues is in it. */
 type Search = (text: string, hits: Hit[]) => void;
 
-const eachCue = createCueFinder<Search | null>([
+const sight = createCueFinder<Search | null>([
   ...LABEL_CUES.map((cue): [string, null] => [cue, null]),
   ...POSITIONS.flatMap((position) => {
     const search: Search = (text, hits) => findAt(position, text, hits);
@@ -43,6 +43,7 @@ const FOREIGN_PASSWORDS = new RegExp(FOREIGN_PASSWORD, 'gi');
 const FOREIGN_SECRETS = new RegExp(FOREIGN_SECRET, 'g');
 
 function findInRuns({ text, runs }: Survey, spared: boolean, hits: Hit[]): void {
+  const first = hits.length;
   let searchedTo = 0;
   let blockEnd = 0;
   for (let index = 0; index < runs.length; index += 2) {
@@ -56,7 +57,8 @@ function findInRuns({ text, runs }: Survey, spared: boolean, hits: Hit[]): void 
     }
     if (end - start === 36 && UUID.test(text.slice(start, end))) continue;
     if (end > searchedTo) searchedTo = findShapes(text, start, searchedTo, hits);
-    if (!spared && !beginsAsText(text, start, end)) findRandom(text, start, end, hits);
+    const isTaken = hits.length > first && hits[hits.length - 1].end >= end && hits[hits.length - 1].start <= start;
+    if (!spared && !isTaken && !beginsAsText(text, start, end)) findRandom(text, start, end, hits);
   }
 }
 
@@ -69,24 +71,25 @@ function unwrapped(hit: Hit): Hit {
 }
 
 function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
-  const { text, has, digits } = surveyed;
+  const { text } = surveyed;
+  const { has, digits, cues } = sight(text);
   const first = hits.length;
   const spared = role === 'id' || role === 'opaque';
   if (surveyed.runs.length > 0) findInRuns(surveyed, spared, hits);
   if (has & HAS.at) findEmails(text, hits);
   if (has & HAS.sign && has & HAS.upper && digits > 0 && !spared) findLoosePasswords(text, hits);
-  if (digits >= 4 && role !== 'time' && role !== 'count') {
+  if (digits >= 4 && !(spared && !/[ .:+]|-\d\d-|^[A-Z]{2}\d/.test(text)) && role !== 'time' && role !== 'count') {
     findNumbers(text, hits, spared);
     if (has & HAS.colon) findIpv6(text, hits);
   }
-  if (text.length >= 16) findPasswordFiles(text, (has & HAS.colon) !== 0, hits);
+  if (text.length >= 16 && digits > 0 && role !== 'time') findPasswordFiles(text, (has & HAS.colon) !== 0, hits);
   if (has & HAS.foreign) {
     findForeignLabels(text, FOREIGN_PASSWORDS, 'password', hits);
     findForeignLabels(text, FOREIGN_SECRETS, 'likely', hits);
   }
   let labelEnd = 0;
   let searched: Search[] | undefined;
-  eachCue(text, (at, search) => {
+  for (const { at, cue: search } of cues) {
     if (!search) {
       if (at + 1 >= labelEnd) labelEnd = findLabelled(text, at, hits);
     } else if (!searched?.includes(search)) {
@@ -94,7 +97,7 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
       searched.push(search);
       search(text, hits);
     }
-  });
+  }
   // What already holds a marker was hidden before.
   let kept = first;
   for (let index = first; index < hits.length; index++) {
@@ -106,6 +109,7 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
 /** The first pass: secrets by shape, label and position. */
 export const FINDER: Reader = {
   shortest: 6,
+  rememberFrom: 0,
   text: findInText,
   value(text, { role }, hits) {
     if (!isSensitive(role) || (hasMarker(text) && /^(?:\S+ )?\[REDACTED:[a-z\d-]+\]$/.test(text))) return;

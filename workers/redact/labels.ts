@@ -8,12 +8,11 @@ import { isCode, isPlaceholder, isProse, isRandom, isTechnical, labelledHit, loo
 import { STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
 
 /** Every sensitive name holds one of these. */
-export const LABEL_CUES =
-  `pass pwd pswd psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
+export const LABEL_CUES = `pass pswd psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
   seed sess phrase mnemonic answer pepper community csrf xsrf hmac license saml kennwort wachtwoord senha parola salasana
   contrasena clave phone mobile cell tel fax whatsapp ssn security card words`
-    .split(/\s+/)
-    .concat([' pw', '-pw', '_pw', '_pat', ' pat ']);
+  .split(/\s+/)
+  .concat(['pw', '_pat', ' pat ', 'pat:']);
 
 interface Label {
   text: string;
@@ -23,14 +22,14 @@ interface Label {
   hits: Hit[];
 }
 
-const CLOSERS = String.raw`(?:\\*["'\x60]|[\]*_)]){0,4}`;
+const CLOSERS = String.raw`(?:\\*["'\x60]\)?|[\]*_]){0,4}`;
 const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring|SecretStr|Optional\[str\]|str \| None|bytes|text)(?= ?=)|\[\d*\])?`;
 const JOIN = new RegExp(
   String.raw`${CLOSERS}${TYPE}(?: ?\([^()\n]{1,40}\))?([ \t]{0,40})(:=|=>|->|<-|\?=|={1,3}|!==?|:(?!:)|：|＝|→|\.{3,60}:?)(?:\*\*|__)?([ \t]{0,60})`,
   'y',
 );
 const QUOTED =
-  /(?:[A-Z]\w{2,20}\(|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
+  /(?:(?:new )?[A-Za-z][\w.:]{1,40}\(|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
 const BARE =
   /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
@@ -66,7 +65,10 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
   if (quoted) {
     // In `"password=" + name + "`, the quote closes a string instead of opening one.
     if (/^(?:\s*[+,.)]\s|\s*$|\)|, ?$)/.test(text.slice(quoted.start, quoted.end))) return true;
-    add(label, quoted.start, quoted.end);
+    const isArgument =
+      /\w\(/.test(text.slice(at, quoted.start)) && !/^(?:Secret|String|new String)/.test(text.substr(at, 10));
+    const literal = text.slice(quoted.start, quoted.end);
+    if (!isArgument || looksMadeUp(literal)) add(label, quoted.start, quoted.end, isArgument ? unsure(role) : role);
     const more = text[at] === '[' ? NEXT_ITEM : NEXT_PART;
     for (let next: Quoted | undefined = quoted; next && next.end - at < 8000; ) {
       const gap: string | undefined = matchAt(more, text, next.after)?.[0];
@@ -112,7 +114,7 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
     role === 'password' &&
     /^ \S/.test(rest) &&
     /^[\p{L}\d]+$/u.test(value) &&
-    (beginsLine || /phrase|mnemonic|words/i.test(name))
+    (beginsLine || /phrase|mnemonic|words|answer/i.test(name))
   ) {
     const phrase = (value + rest).replace(/ +[#;].*|[.,].*/, '').trimEnd();
     if (/^[\p{L}\d]+(?: [\p{L}\d!-]+){2,23}$/u.test(phrase) && !isProse(phrase) && !looksMadeUp(value))
@@ -121,11 +123,15 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
   const endsClause = /^(?:\s*$|\s+[#;(|]|["'`,;&)}\\]|\s+[\w.-]+[=:])/.test(
     text.substr(from + value.length, 40).split('\n')[0],
   );
+  // `x = y` on an indented line and `a:b` within one are code more often than settings.
+  const inCode = / =+ $/.test(text.slice(label.end, at))
+    ? !/(?:^|\n)[\d→\t ]{0,8}(?<! )$/.test(before)
+    : text[at - 1] === ':';
   const isSure =
     isSetting ||
-    /\d/.test(value) ||
+    /\d.|.\d/.test(value) ||
     value.includes(' ') ||
-    (endsClause && !STOP_WORDS.has(value.toLowerCase()) && (role === 'password' || beginsLine));
+    (endsClause && !STOP_WORDS.has(value.toLowerCase()) && (role === 'password' || beginsLine) && !inCode);
   if (!isSetting && role !== 'password' && isTechnical(value) && !isRandom(value)) return false;
   const hit = labelledHit(text, from, from + value.length, isSure ? role : unsure(role));
   if (hit) label.hits.push({ ...hit, value: decodePercent(hit.value) });
@@ -154,7 +160,11 @@ function takeLines(label: Label, at: number): boolean {
           (nameOf(key).half === 'value' || (isGroup && !/name|user|id$|host|url|region|type|email|ref/i.test(key)));
     const start = next + line[1].length;
     const isBlock = /^[|>]/.test(opening) && count === 0;
-    const found = isChild && add(label, start, start + line[2].length, isBlock ? label.role : unsure(label.role));
+    const found =
+      isChild &&
+      line[2] !== 'pass' &&
+      !isCode(line[2]) &&
+      add(label, start, start + line[2].length, isBlock ? label.role : unsure(label.role));
     if (!found && !(key && /^\s/.test(line[1]))) break;
     next += line[0].length;
   }
@@ -212,7 +222,9 @@ function takeOtherSyntax(label: Label): boolean {
     const isSetter = /\.|^ ?\(/.test(argument)
       ? /^(?:set|with)|^password$/i.test(text.slice(start, end).replace(/.*\./, '')) || argument.includes('.')
       : /(?:define|set\w*|put|add\w*|fill|type|header)\(\s*["'][^"']*$/i.test(before);
-    add(label, quoted.start, quoted.end, isSetter ? role : unsure(role));
+    const isName =
+      /^_?[A-Za-z_]+\d?$/.test(text.slice(quoted.start, quoted.end)) && !isRandom(text.slice(quoted.start, quoted.end));
+    if (isSetter || !isName) add(label, quoted.start, quoted.end, isSetter ? role : unsure(role));
     return true;
   }
   if (findInColumn(text, start, end, role, label.hits) || findInRows(text, start, end, role, label.hits)) return true;
@@ -273,7 +285,7 @@ function readLabel(label: Label): void {
   } else if (takeOtherSyntax(label)) return;
   if (role === 'phone' || role === 'ssn' || role === 'card') {
     takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ().-]{0,2}\d){6,18})(?![\w-])/y);
-  } else if (role !== 'memory') findInProse(text, label.start, end, role, label.hits);
+  } else if (role !== 'memory' && role !== 'webhook') findInProse(text, label.start, end, role, label.hits);
 }
 
 /** Reads the name around a cue and takes its value. Returns where the name ends. */
@@ -303,7 +315,11 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
     return findLabelled(text, end, hits);
   }
   const count = hits.length;
-  if (isSensitive(role)) readLabel({ text, start, end, role, hits });
+  if (
+    isSensitive(role) &&
+    !/^arn:\S*$/.test(charactersBefore(text, start, text[start - 1] === ':' ? 70 : 0).replace(/.*[\s"'=]/s, ''))
+  )
+    readLabel({ text, start, end, role, hits });
   // Names deep inside a long value that has just gone need no reading.
   return hits.length > count && hits[count].start < end + 4 ? Math.max(nameEnd, hits[count].end - 100) : nameEnd;
 }

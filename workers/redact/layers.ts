@@ -1,65 +1,57 @@
 import { MARKER } from '../../src/model/redaction.ts';
 import { countBelow, type Hit, hasMarker, isAlphanumeric, isDigit, MASK, matchAt } from './hit.ts';
 
-export const HAS = {
-  digit: 1,
-  run: 2,
-  upper: 4,
-  at: 8,
-  colon: 16,
-  escape: 32,
-  foreign: 64,
-  bracket: 128,
-  sign: 256,
-} as const;
-const CLASSES = Uint16Array.from({ length: 128 }, (_, code) => {
+/** 1 for a character of base64, 3 when it is a digit or a capital. */
+const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
-  return (
-    (isDigit(code) ? HAS.digit : 0) |
-    (isAlphanumeric(code) || '+/_-'.includes(character) ? HAS.run : 0) |
-    (/[A-Z]/.test(character) ? HAS.upper : 0) |
-    ('%&\\\x1b'.includes(character) ? HAS.escape : 0) |
-    ('!@#$%^&*'.includes(character) ? HAS.sign : 0) |
-    ({ '@': HAS.at, ':': HAS.colon, '[': HAS.bracket }[character] ?? 0)
-  );
+  return /[A-Z\d]/.test(character) ? 3 : Number(/[a-z+/_-]/.test(character));
 });
 const SHORTEST_RUN = 16;
+const NO_RUNS: number[] = [];
 
-/** What one look at each character tells. It decides which rules and decoders have work to do. */
+/** A text as rules and decoders take it. */
 export interface Survey {
   /** With the markers that it already had masked out. */
   text: string;
-  has: number;
-  digits: number;
   /** Start and end in turn of each long run of base64 characters that holds a digit or a capital. */
   runs: number[];
 }
 
-export function survey(text: string): Survey {
-  const runs: number[] = [];
-  let has = 0;
-  let digits = 0;
-  let runStart = 0;
-  let runHas = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 32;
-    const kind = code < 128 ? CLASSES[code] : HAS.foreign;
-    digits += kind & HAS.digit;
-    runHas |= kind;
-    if (kind & HAS.run) continue;
-    if (at - runStart >= SHORTEST_RUN && runHas & (HAS.digit | HAS.upper)) {
-      const padding = code === 61 ? (text[at + 1] === '=' ? 2 : 1) : 0;
-      runs.push(runStart, isAlphanumeric(text.charCodeAt(at + padding)) ? at : at + padding);
+function runKind(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  return code < 128 ? IN_RUN[code] : 0;
+}
+
+export function survey(given: string): Survey {
+  const text = hasMarker(given) ? given.replace(MARKER, (marker) => MASK.repeat(marker.length)) : given;
+  let runs = NO_RUNS;
+  // Each window is read from its far end, so ordinary words are skipped almost unread.
+  for (let start = 0; start + SHORTEST_RUN <= text.length; ) {
+    let kinds = 0;
+    let back = start + SHORTEST_RUN - 1;
+    for (let kind = 0; back >= start; back--) {
+      kind = runKind(text, back);
+      if (kind === 0) break;
+      kinds |= kind;
     }
-    has |= runHas;
-    runHas = 0;
-    runStart = at + 1;
+    if (back >= start) {
+      start = back + 1;
+      continue;
+    }
+    let end = start + SHORTEST_RUN;
+    for (; end < text.length; end++) {
+      const kind = runKind(text, end);
+      if (kind === 0) break;
+      kinds |= kind;
+    }
+    if (kinds === 3) {
+      const padding = text.startsWith('==', end) ? 2 : Number(text.startsWith('=', end));
+      if (runs === NO_RUNS) runs = [];
+      runs.push(start, padding > 0 && !/[A-Za-z\d]/.test(text.charAt(end + padding)) ? end + padding : end);
+    }
+    start = end + 1;
   }
-  if (has & HAS.bracket && hasMarker(text)) {
-    const masked = text.replace(MARKER, (marker) => MASK.repeat(marker.length));
-    if (masked !== text) return survey(masked);
-  }
-  return { text, has, digits, runs };
+  return { text, runs };
 }
 
 const ESCAPE =
@@ -257,8 +249,9 @@ export function decodeBase64(value: string): string | undefined {
 const HEX_TEXT = /^(?:[2-7][\da-f]|0a){12,4000}$/i;
 
 /** Every decoded reading of parts of a text. */
-export function eachLayer({ text, has, runs }: Survey, visit: (layer: Layer) => void): void {
-  if (has & HAS.escape) unescapedLayers(text, visit);
+export function eachLayer({ text, runs }: Survey, visit: (layer: Layer) => void): void {
+  if (text.includes('\\') || text.includes('%') || text.includes('&') || text.includes('\x1b'))
+    unescapedLayers(text, visit);
   let doneTo = 0;
   for (let index = 0; index < runs.length; index += 2) {
     let start = runs[index];

@@ -11,6 +11,7 @@ export type Role =
   | 'maybe'
   | 'pin'
   | 'cookie'
+  | 'webhook'
   | 'phone'
   | 'ssn'
   | 'card'
@@ -65,7 +66,8 @@ const SECRET =
   /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk)key|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
   output prompt completion total special cancellation cancel design lexer unexpected`);
-const PAGING = /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|progress|delta|skip)token$/;
+const PAGING =
+  /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip)token$/;
 const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
   group lookup unique hash range dedup dedupe routing issue project map state site host translation message
   entity record output input memory redis lock query span trace task bucket file blob shard`);
@@ -81,7 +83,7 @@ const TIME = wordSet('time timestamp at ts date ms ns nano nanos duration create
 const COUNT = wordSet('tokens count index seq sequence cost usage version');
 const ENUM = wordSet('type kind status role object event level state reason subtype direction category format phase');
 const GROUP =
-  /^(?:.* )?(?:secrets?|credentials?|creds|passwords|(?:api|access|secret) (?:keys|tokens)|auth|string data)$/;
+  /^(?:.* )?(?:secrets?|credentials?|creds|passwords|tokens|(?:api|access|secret) (?:keys|tokens)|auth|string data)$/;
 
 function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const last = words[words.length - 1];
@@ -89,7 +91,7 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const joined = words.join('');
   const single = joined.replace(/s$/, '');
   if (PIN.test(words.join(' '))) return 'pin';
-  if (/^(?:has|is|use|no|show|ask|require|requires|need|needs|forgot|allow)$/.test(words[0]) && before) {
+  if (/^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow)$/.test(words[0]) && before) {
     if (joined !== 'requirepass') return undefined;
   }
   if (PASSWORD.test(joined) || PASSWORD.test(single) || FOREIGN_PASSWORD.test(last)) return 'password';
@@ -114,6 +116,8 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   if (/(?:auth|authorization|device)code$|codeverifier$|saml(?:response|assertion)$|clientassertion$/.test(joined)) {
     return 'likely';
   }
+  if (/^(?:auth|nonce|loggedin|password|hash)salt$/.test(joined)) return 'secret';
+  if (/hook(?:url|uri)?$/.test(joined)) return 'webhook';
   if (/^cookies?$/.test(last)) return 'cookie';
   if (/keys?$/.test(last) && !/(?:mon|don|tur|hoc|whis|hot)keys?$/.test(last))
     return shouted && before ? 'likely' : 'maybe';
@@ -155,7 +159,7 @@ function roleOf(name: string, all: string[]): Role {
 
 function halfOf(joined: string): Name['half'] {
   if (
-    /^(?:(?:string|int|array|parameter|option|new|old|default|current|field|header|secret)?values?|val|v|default)$/.test(
+    /^(?:(?:string|int|array|parameter|option|new|old|default|current|field|header|secret)?values?|val|v|default|old|new|s)$/.test(
       joined,
     )
   ) {

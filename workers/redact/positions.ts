@@ -1,7 +1,7 @@
 import { credential, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK, type Rule } from './hit.ts';
 import { decodePercent } from './layers.ts';
 import { nameOf } from './names.ts';
-import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp } from './values.ts';
+import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp, looksStrong, URL_TOKEN, UUID } from './values.ts';
 import { STOP_WORDS } from './words.ts';
 
 /** A place that holds a credential whatever it is called. The match ends with the value, which is its last group. */
@@ -14,7 +14,7 @@ export interface Position {
 }
 
 const IN_URL = credential('password', 'Password in a URL or connection string');
-const URL_TOKEN = credential('url-token', 'Token or signature in a URL', RANK.context);
+
 const IN_COMMAND = credential('password', 'Credential passed to a command');
 const IN_CODE = credential('password', 'Credential in a statement, call or protocol line');
 const IN_HEADER = credential('token', 'Follows an authorization scheme');
@@ -82,7 +82,7 @@ export const POSITIONS: Position[] = [
   row(
     'bearer',
     IN_HEADER,
-    (value) => value.length >= 8 && looksMadeUp(value),
+    (value) => value.length >= 8 && looksMadeUp(value) && !value.includes('://'),
     /\bbearer[ +:]{1,3}([\w.~+/|:$!=-]{8,8000})(?<![.:])/i,
   ),
   row('basic', IN_HEADER, (value) => isRandom(value) || value.endsWith('='), /\bBasic ([A-Za-z\d+/]{8,2000}={0,2})/),
@@ -154,7 +154,7 @@ export const POSITIONS: Position[] = [
   row('sudo,passw,kinit,login', IN_COMMAND, any, /\b(?:sudo -S|chpasswd|passwd|kinit|--password-stdin)GAP<<< ?ARG/),
   row('send', IN_COMMAND, any, /assword[^\n]{0,20}\s{1,9}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^"'\\\n]{1,200})/),
   row(
-    'secret ,password ,key ,-string',
+    'enable secret,username ,key-string,-server key',
     IN_CODE,
     any,
     /\b(?:secret|password|key|key-string) [05789] (?=\S{6,200}(?:$|[\r\n]))ARG/,
@@ -171,9 +171,47 @@ export const POSITIONS: Position[] = [
     (value) => madeUp(value) && !/^[\d:./]+(?:tcp|udp)?$|^[a-z\d_/.-]+$/.test(value),
     /(?: (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?|\b(?:7za?|rar|unrar) GAP -p)ARG/,
   ),
+  row(
+    ' -p,/p:,keygen',
+    IN_COMMAND,
+    (value) => !/[/.]/.test(value) && (looksStrong(value) || isRandom(value)),
+    /(?<!\b(?:mkdir|cp|ps|log|cargo|tsc|compose|claude|show|diff))(?: -[pPN] | \/p:(?!\w+=))ARG/,
+  ),
+  row('mc alias,mc config', IN_COMMAND, any, /\bmc (?:alias set|config host add) \S{1,60} \S{1,200} WORD ARG/),
+  row('isakmp,-server,radius', IN_CODE, madeUp, /(?:isakmp|-server|radius)\bGAP ?key ARG/),
+  row(
+    'btoa,encode,buffer,echo ',
+    IN_CODE,
+    madeUp,
+    /(?:btoa|b64encode|Buffer\.from|encodeToString)\(b?["'][\w.@-]{1,60}:([^\s"']{6,100})|\becho (?:-n )?["']?[\w.@-]{1,60}:([^\s"']{6,100})(?=["']? ?\| ?base64)/,
+  ),
+  row(
+    'client',
+    IN_CODE,
+    (value) => value.length >= 24 && isRandom(value) && !UUID.test(value) && !isTechnical(value),
+    /Client\((?:WORD, ?)?STR/,
+  ),
+  row(
+    '-signature',
+    IN_HEADER,
+    isRandom,
+    /\bX-[\w-]{1,30}-Signature[\w-]{0,9}["']?: ?["']?(?:\w{2,6}=)?([\w+/=-]{20,400})/i,
+  ),
+  row(
+    'root:,admin:,user:',
+    IN_LOGIN,
+    looksStrong,
+    /(?:^|[\s"'`(])(?:root|admin|\w{1,20}user):([^\s"'`:@]{8,60})(?=$|[\s"'`])/,
+  ),
   row('login', IN_COMMAND, isRandom, /\blogin (?:--?[\w-]+ ){0,2}([\w.-]{16,300})/),
 
-  row('identified', IN_CODE, any, /\bidentified (?:with \w+ )?(?:by|as) (?:password )?ARG/i),
+  row(
+    'identified',
+    IN_CODE,
+    any,
+    /\b(?:user|role|to)\bGAP\sidentified (?:with \w+ )?(?:by|as) (?:password )?(?=["']|\S+;|\S*\d)ARG/i,
+  ),
+  row('identified', IN_CODE, any, /\bIDENTIFIED (?:WITH \w+ )?(?:BY|AS) (?:PASSWORD )?ARG/),
   row('auth', IN_CODE, (value) => madeUp(value) || isRandom(value), /\bAUTH"? (?:PLAIN |LOGIN |"?[a-z]{1,30}"? )?ARG/),
   row('pass ', IN_CODE, any, /\bUSER \S{1,60}\r?\n(?:.{0,100}\n){0,2}?.{0,30}?\bPASS ARG/),
   row(' login ', IN_CODE, madeUp, /\w LOGIN WORD ARG/),

@@ -11,7 +11,18 @@ import {
   type Rule,
 } from './hit.ts';
 import { nameOf, type Role, roleInPhrase } from './names.ts';
-import { HEX, isCode, isPlaceholder, isProse, isRandom, isTechnical, looksMadeUp, trimmed, UUID } from './values.ts';
+import {
+  HEX,
+  isCode,
+  isPlaceholder,
+  isProse,
+  isRandom,
+  isTechnical,
+  looksMadeUp,
+  looksStrong,
+  trimmed,
+  UUID,
+} from './values.ts';
 import { isCommon, STOP_WORDS, wordShare } from './words.ts';
 
 const NEARBY = credential('secret', 'Looks like a credential and stands next to a word for one', RANK.context);
@@ -53,7 +64,7 @@ function fits(role: Role, value: string, lead: string): boolean {
   }
   if (role === 'password') {
     if (isTold && /^\d{6,}$|^[a-z]+(?:-[a-z]+){3,}$/.test(value)) return true;
-    return looksMadeUp(value) && (isTold || (/[A-Z]/.test(value) && /[a-z]/.test(value) && /\d/.test(value)));
+    return looksMadeUp(value) && (isTold || looksStrong(value));
   }
   return role !== 'maybe' && isTold && looksMadeUp(value) && !/^[a-z]+(?:[_.-][a-z]*\d*)+$|^[A-Z\d_]+$/.test(value);
 }
@@ -64,6 +75,7 @@ function toldPassword(ahead: string): [number, string] | undefined {
   const match = quoted ?? TOLD_PLAINLY.exec(ahead);
   const value = match && lastGroup(match);
   if (!match || !value || isPlaceholder(value) || isProse(value) || isTechnical(value)) return undefined;
+  if (NAMES_ANOTHER.test(match[0].slice(0, match[0].lastIndexOf(value)).slice(-14))) return undefined;
   if (
     !quoted &&
     (isCommon(value) ||
@@ -72,6 +84,30 @@ function toldPassword(ahead: string): [number, string] | undefined {
   )
     return undefined;
   return [match[0].lastIndexOf(value), value];
+}
+
+const DIGIT_WORD = /(?<![^\s"'`(“])(?=[\w!@#$%^&*+?-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?-]{7,39}(?=[.,]?(?:[\s"'`)”]|$))/g;
+
+/** Talk of a password makes a word spelled like one suspect, on either side and across sentences. */
+function findStrongNearby(text: string, start: number, end: number, hits: Hit[]): void {
+  const from = Math.max(0, start - 80);
+  const around = text.slice(from, end + 160);
+  if (!/\d/.test(around) || around.includes(MASK)) return;
+  eachMatch(DIGIT_WORD, around, ({ index, 0: word }) => {
+    const at = from + index;
+    const between = at < start ? text.slice(at, start) : text.slice(end, at);
+    const isWhole =
+      (index > 0 || from === 0) && (index + word.length < around.length || at + word.length === text.length);
+    if (
+      !isWhole ||
+      between.includes('\n') ||
+      !looksStrong(word) ||
+      !/\d.*\d|[!@#$%^&*]/.test(word) ||
+      /^(?:[A-Z]?[a-z]+){3,}\d+$/.test(word)
+    )
+      return;
+    if (fits('password', word, charactersBefore(text, at, 30))) hits.push(hitAt(text, at, at + word.length, LOOSE));
+  });
 }
 
 /** Plain conversation: the first thing in the sentence that looks like what the name from `start` to `end` means. */
@@ -105,6 +141,7 @@ export function findInProse(text: string, start: number, end: number, role: Role
   ) {
     hits.push(hitAt(text, end + answer[0].length - answer[1].length, end + answer[0].length, rule));
   }
+  if (role === 'password') findStrongNearby(text, start, end, hits);
   const lead = LEADS_UP.exec(charactersBefore(text, start, 50))?.[0];
   if (!lead) return;
   const behind = charactersBefore(text, start - lead.length, 200);
@@ -142,10 +179,16 @@ const LOOSE: Rule = {
   reason: 'Mixes cases, digits and signs as a password does',
   rank: RANK.doubt,
 };
+const AFTER_ADDRESS = /@[\w.-]{1,60}\.[a-z]{2,9}(?::| \/ )([^\s"'`/:,]{8,60})(?<!\.)(?![^\s"'`,.])/g;
 const SIGN = /[!@#$%^&*](?:(?<=[A-Za-z\d].)|(?=[A-Za-z\d]{2}))[\w!@#$%^&*+?-]{0,40}/g;
 
 /** A word that only a password would be spelled like, with no name near it. */
 export function findLoosePasswords(text: string, hits: Hit[]): void {
+  eachMatch(AFTER_ADDRESS, text, ({ index, 0: whole, 1: word }) => {
+    const end = index + whole.length;
+    const inUrl = /:\/\/\S*$/.test(charactersBefore(text, index, 80));
+    if (looksStrong(word) && !inUrl) hits.push(hitAt(text, end - word.length, end, NEARBY_PASSWORD));
+  });
   eachMatch(SIGN, text, ({ index, 0: { length } }) => {
     let start = index;
     while (index - start < 40 && /[\w+-]/.test(text[start - 1] ?? '')) start--;

@@ -30,7 +30,7 @@ interface Siblings {
 }
 
 const NOT_IN_GROUP =
-  /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience/i;
+  /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience|example|pattern|title|\$/i;
 
 /** What the JSON around a value says of it: its key, its siblings, its column or the element before it. */
 export class Roles {
@@ -90,12 +90,12 @@ export class Roles {
       else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
     }
     if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
-    if (name.role !== 'none') return name.role;
+    if (name.role !== 'none') return this.tape.holdsOthers(token) && /errors$/i.test(frame.key) ? 'none' : name.role;
     if (frame.role === 'memory') return /error|name|path|source/i.test(key) ? 'none' : 'memory';
     if (frame.role === 'cookie')
       return name.half === null && isCookieSecret(key, this.rawAt(token)) ? 'likely' : 'none';
     if (frame.key === 'data' && frame.role === 'secret') return 'secret';
-    if (frame.name.group && !NOT_IN_GROUP.test(key)) return 'likely';
+    if ((frame.name.group || frame.role === 'password') && !NOT_IN_GROUP.test(key)) return 'likely';
     return key.length < 3 && /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.siblingsOf(frame).type === 'kty'
       ? 'likely'
       : 'none';

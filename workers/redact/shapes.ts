@@ -132,7 +132,7 @@ const RANDOM: Rule = {
 };
 const NAME_BEFORE = /([A-Za-z][\w.-]{0,40}(?: [A-Za-z]+)?)[\s"'`\\:=#(>*-]{1,8}(?:is |was )?$/;
 const PUBLIC_BEFORE =
-  /(?:ssh-\w+|ecdsa-\S+|h1:|sha\d+[:=-]|base64,|(?:PUBLIC KEY|CERTIFICATE|SIGNATURE)[A-Z ]*-+)\s*$/i;
+  /(?:ssh-\w+|ecdsa-\S+|h1:|sha\d+[:=-]|base64,|W\/"|(?:PUBLIC KEY|CERTIFICATE|SIGNATURE)[A-Z ]*-+)\s*$/i;
 const HARMLESS_PARAMETER = /id$|^(?:utm_|ref)|^(?:state|v|q|list|si|after|before|start|from|page|ved|ei|usg|_gl)$/i;
 /** Certificates and public keys, encrypted reasoning, content ids, wallet addresses and ULIDs. */
 const PUBLIC_SHAPE =
@@ -148,15 +148,17 @@ export function findRandom(text: string, start: number, end: number, hits: Hit[]
   const isMixed = /[a-z]/.test(body) && /[A-Z]/.test(body) && (/\d/.test(body) || body.length >= 32);
   const isPlain = body.length >= 32 && /^[A-Za-z\d]+$/.test(body) && /\d/.test(body) && !HEX.test(body);
   if (!(isMixed || isPlain || (saysSo && /^[A-Za-z\d]+$/.test(body)))) return;
-  if (wordShare(body) > 0.4 || !/[A-Za-z\d]{12}/.test(body) || /[\da-f]{16}|(.)\1{5}/i.test(saysSo ? '' : body)) return;
+  if (wordShare(body) > 0.4 || !/[A-Za-z\d]{12}/.test(body) || (!saysSo && /[\da-fA-F]{16}|AAAAAA|000000/.test(body)))
+    return;
   if (/[a-z]{4}\/[a-z]{3,}\/|^\/[a-z]{3,}\//.test(token) || /^\.\w/.test(text.substr(end, 2)) || text[end] === MASK)
     return;
   const before = text.slice(Math.max(0, start - 120), start);
-  if (before.endsWith(MASK) || PUBLIC_BEFORE.test(before) || /(?:[\w:]\.|\\)$/.test(before)) return;
+  if (before.endsWith(MASK) || PUBLIC_BEFORE.test(before.slice(-40)) || /(?:[\w:]\.|[\\%])$/.test(before.slice(-2)))
+    return;
   const parameter = /[?&;]([\w-]{1,40})=$/.exec(before.slice(-42))?.[1];
   if (parameter ? HARMLESS_PARAMETER.test(parameter) : /:\/\/[^\s"']*$/.test(before)) return;
   if (/abcdefg|ABCDEFG|(?:[hvHV]-?\d+){3}/.test(token)) return;
-  if (token.startsWith('//') || /[\w+/]{60}\r?\n$/.test(before)) return;
+  if (token.startsWith('//') || (before.endsWith('\n') && /^[\w+/]{58}/.test(before.slice(-61)))) return;
   const role = nameOf(NAME_BEFORE.exec(before.slice(-56))?.[1] ?? '').role;
   if (role !== 'id' && role !== 'opaque') hits.push(hitAt(text, start, end, RANDOM));
 }

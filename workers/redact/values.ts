@@ -10,8 +10,8 @@ export const PROVIDER_ID =
   /^(?:call|msg|toolu|srvtoolu|mcptoolu|tooluse|tool|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|vs|vsfb|fc|fco|rs|ws|ig|ctc|mcp|mcpl|mcpr|item|evt|event|conv|sess|ses|span|trace|group|batch|msgbatch|ftjob|org|proj|user|usr|acct|cus|ch|pi|pm|sub|si|in|price|prod|txn|re|tr|po|cs|seti|ord|order|inv|job|task|doc|dpl|prj|team|cntr|container|aitxt|aiobj|id|fp|pk|adk|lc|prt|wf|rec|node|sha\d+|md5|toolcall)[_-]/i;
 
 const REFERENCE = [
-  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|%(?:\(\w+\))?[sdvq]|[#%]\{.*\}|\{\{.*|\{[\w.[\]'"() ]*\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
-  /^(?:process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
+  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
+  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
 ];
 const ASKS_FOR_ONE =
   /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*(?:\d\d[a-z_ -]+)?|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|redacted/i;
@@ -24,6 +24,7 @@ export function isPlaceholder(value: string): boolean {
   if (value.startsWith(MASK)) return true;
   if (value.length > 300) return false;
   if (!/[\p{L}\d]/u.test(value)) return value.length < 8 || new Set(value).size < 4;
+  if (/^\s{2}|: $/.test(value)) return true;
   if (value.length < 14 && KEYWORDS.has(value.toLowerCase())) return true;
   if (REFERENCE.some((pattern) => pattern.test(value))) return true;
   if (/your|insert|replace|paste|enter|put|here|placeholder|redacted/i.test(value) && ASKS_FOR_ONE.test(value))
@@ -71,22 +72,33 @@ export function looksMadeUp(value: string): boolean {
   );
 }
 
+/** Spelled as password rules demand. */
+export const looksStrong = (value: string): boolean =>
+  value.length >= 8 &&
+  /[A-Z]/.test(value) &&
+  /[a-z]/.test(value) &&
+  /\d/.test(value) &&
+  !/\s/.test(value) &&
+  !isTechnical(value);
+
 const TECHNICAL =
   /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d[\w.-]{0,22}|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
 
 const EXPRESSION =
-  /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
+  /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$|^\W?\w+(?:Key|Token|Secret|Error|Exception)s?$/;
 
 /** A version, date, algorithm, address, file or id: things that stand near a credential's name. */
 export function isTechnical(value: string): boolean {
   if (value.length > 200) return false;
-  if (PROVIDER_ID.test(value) || (TECHNICAL.test(value) && !/^\w{16,}$/.test(value))) return true;
-  return EXPRESSION.test(value) && wordShare(value) > 0.7;
+  if (PROVIDER_ID.test(value) || /^[a-z-]+-v\d$/.test(value) || (TECHNICAL.test(value) && !/^\w{16,}$/.test(value)))
+    return true;
+  return EXPRESSION.test(value) && wordShare(value) > 0.6;
 }
 
 export const PASSWORD = credential('password', 'Value of a name that means a password');
 const SECRET = credential('secret', 'Value of a name that means a key, token or secret');
 const PIN = credential('code', 'Value of a name that means a PIN or one-time code');
+export const URL_TOKEN = credential('url-token', 'Token or signature in a URL', RANK.context);
 export const COOKIE = credential('cookie', 'Value of a cookie');
 const DOUBT: Rule = {
   kind: 'possible-secret',
@@ -94,6 +106,8 @@ const DOUBT: Rule = {
   reason: 'Random-looking value of a name that may mean a credential',
   rank: RANK.doubt,
 };
+
+const isPattern = (value: string) => /\(\?[:<!=]|\\[bdsw][*+\]]/.test(value);
 
 /** The rule by which a value goes, given the role of the name that it surely belongs to. */
 export function ruleFor(role: Role, value: string): Rule | undefined {
@@ -107,10 +121,10 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         ? undefined
         : PASSWORD;
     case 'secret':
-      return isProse(value) || /^https?:\/\/|^\d{1,3}$/.test(value) ? undefined : SECRET;
+      return isProse(value) || isPattern(value) || /^https?:\/\/|^\d{1,3}$/.test(value) ? undefined : SECRET;
     case 'likely':
       if (WEAK_PASSWORDS.has(value) || isRandom(value) || /^\d{8,}$/.test(value))
-        return /\(\?|\\[bsw]/.test(value) ? undefined : SECRET;
+        return isPattern(value) ? undefined : SECRET;
       return looksMadeUp(value) && !isTechnical(value) ? SECRET : undefined;
     case 'maybe':
       return isRandom(value) && !UUID.test(value) && !isTechnical(value) && !/\.\w{2,5}$|\/.*[-_]|[:([]/.test(value)
@@ -140,6 +154,10 @@ const HAS_PARAMETERS = /^[\w-]+ +[\w-]+=[^=]/;
 /** The hit for a value that surely belongs to a name of this role. A scheme such as `Bearer` stays. */
 export function labelledHit(text: string, start: number, end: number, role: Role): Hit | undefined {
   const whole = text.slice(start, end);
+  if (role === 'webhook') {
+    const last = /^https?:\/\/[^\s?]{1,300}\/([\w-]{16,200})$/.exec(whole)?.[1];
+    return last && isRandom(last) ? hitAt(text, end - last.length, end, URL_TOKEN) : undefined;
+  }
   if (role !== 'password' && (HAS_PARAMETERS.test(whole) || whole.startsWith('-----BEGIN'))) return undefined;
   const scheme = role === 'password' ? '' : (SCHEME.exec(whole)?.[0] ?? '');
   const value = whole.slice(scheme.length);
@@ -156,7 +174,8 @@ export function echoes(value: string): boolean {
   return value.length >= 8 && !isCommon(value) && !/(?:tion|ment|ing|ed|ble|ly|ity)s?$/.test(value);
 }
 
-const CODE = /^[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|["'\w$.]*(?:[)\]>,.(]|$))|!?$)/;
+const CODE =
+  /^[!(*&]?[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|[-:"'\w$.]*(?:[)\]>,.(]|$))|!?$)/;
 
 /** Without the punctuation of the sentence, list or call around it. */
 export function trimmed(value: string): string {
@@ -171,9 +190,17 @@ export function trimmed(value: string): string {
 /** A variable, a member or a call, as opposed to a literal that was written without quotes. */
 export function isCode(value: string): boolean {
   if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
-  if (/[([<]/.test(value)) return !/\d\d/.test(value.replace(/[([<].*/, '').replace(/64|256/, ''));
+  if (/[([<]/.test(value))
+    return !/\d\d/.test(
+      value
+        .slice(1)
+        .replace(/[([<].*/, '')
+        .replace(/64|256/, ''),
+    );
   return (
     !/\d|!$/.test(value) &&
-    (/[._$:]|[a-z][A-Z]/.test(value) ? !looksMadeUp(value.replace('$', '')) : isSensitive(nameOf(value).role))
+    (/[._$:]|[a-z][A-Z]/.test(value)
+      ? !looksMadeUp(value.replace(/^[$!@*&]|\?(?=\.)/g, ''))
+      : isSensitive(nameOf(value).role))
   );
 }

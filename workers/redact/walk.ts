@@ -17,6 +17,8 @@ export interface Field {
 export interface Reader {
   /** Shorter text cannot hold anything, unless its name says so. */
   shortest: number;
+  /** Shorter text is quicker to read again than to look up. */
+  rememberFrom: number;
   /** Every text, at every layer of encoding. */
   text(surveyed: Survey, field: Field, hits: Hit[]): void;
   /** A JSON string as a whole. */
@@ -79,6 +81,7 @@ export function readText(text: string, field: Field, pass: Pass, depth: number, 
 }
 
 const DELTA_TYPE = /delta|chunk|new_token|stream/i;
+const WHOLE_OBJECT = /^\{\\".*\}$/;
 const tapes: Tape[] = [];
 
 /** One stretch of JSON: gives each key, string and number to the reader, with what its surroundings say of it. */
@@ -224,7 +227,8 @@ export class Walk {
     const isNamed = isSensitive(field.role);
     if (tape.end[token] - tape.start[token] < reader.shortest && !isNamed) return;
     const raw = this.rawAt(token);
-    const known = seen.get(raw);
+    const isWorthKeeping = raw.length >= reader.rememberFrom && field.role !== 'id' && field.role !== 'time';
+    const known = isWorthKeeping ? seen.get(raw) : undefined;
     if (known?.role === field.role && known.inPayload === field.inPayload && known.isKey === field.isKey) {
       for (const hit of known.hits) inner.push({ ...hit });
     } else {
@@ -233,12 +237,7 @@ export class Walk {
       readText(value, field, this.pass, this.depth, inner);
       if (value !== raw && inner.length > 0) moveHits(inner, escapedOffsets(raw));
       for (const hit of inner) if (hit.fill >= FILL.quoted) hit.fill++;
-      if (
-        field.role !== 'id' &&
-        field.role !== 'time' &&
-        seen.size < MOST_SEEN &&
-        (inner.length === 0 || raw.length > 200)
-      ) {
+      if (isWorthKeeping && seen.size < MOST_SEEN && (inner.length === 0 || raw.length > 200)) {
         seen.set(raw, {
           role: field.role,
           isKey: field.isKey,
@@ -305,7 +304,9 @@ export class Walk {
     if (name.role === 'id' || name.role === 'enum' || name.role === 'time' || name.half === 'name') return;
     const isToken = key === 'token' && (frame.key === 'kwargs' || field.role === 'maybe');
     if (frame.inDelta || name.delta || isToken || DELTA_TYPE.test(this.roles.siblingsOf(frame).type)) {
-      this.streams.add(key || frame.key, this.tape.start[token], this.tape.end[token]);
+      // A whole JSON object is no piece, and was read as JSON already.
+      if (!WHOLE_OBJECT.test(this.rawAt(token)))
+        this.streams.add(key || frame.key, this.tape.start[token], this.tape.end[token]);
     }
   }
 }

@@ -65,7 +65,11 @@ export function wordShare(text: string): number {
     let unusual = 0;
     for (; at < text.length; at++) {
       const code = text.charCodeAt(at);
-      if (!isLetter(code) || (code < 97 && previous >= 97) || (code >= 97 && previous < 97 && at - start > 1)) break;
+      const beginsWord =
+        code < 97 &&
+        (previous >= 97 ||
+          (at + 1 < text.length && text.charCodeAt(at + 1) >= 97 && isLetter(text.charCodeAt(at + 1))));
+      if (!isLetter(code) || beginsWord) break;
       unusual += 1 - USUAL[pairOf(previous, code)];
       previous = code;
     }
