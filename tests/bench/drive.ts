@@ -97,14 +97,16 @@ export async function searchMs(page: Page): Promise<number> {
 export function viewMs(page: Page, name: string): Promise<number> {
   return page.getByRole('tab', { name, exact: true }).evaluate(async (tab: HTMLElement) => {
     const start = performance.now();
+    const panel = () => document.getElementById(tab.getAttribute('aria-controls') ?? '');
+    const isReady = () =>
+      tab.ariaSelected === 'true' && panel()?.textContent && !panel()?.querySelector('[aria-busy=true]');
     tab.click();
-    await probe.until(() => {
-      const panel = document.getElementById(tab.getAttribute('aria-controls') ?? '');
-      return (
-        tab.ariaSelected === 'true' && panel?.textContent && !panel.matches('[aria-busy=true], :has([aria-busy=true])')
-      );
-    });
-    return (await probe.painted()) - start;
+    let end: number;
+    // A view can turn busy only after its first frame.
+    do end = await probe.until(isReady).then(probe.painted);
+    while (!isReady() || !(await probe.painted().then(isReady)));
+    if (probe.named('[role=tabpanel] button', 'Try again')) throw new Error(`The view says: ${panel()?.textContent}`);
+    return end - start;
   });
 }
 
