@@ -28,6 +28,7 @@ const NODE_HEIGHT = 46;
 const NODE_GAP = 12;
 const LANE_HEAD = 26;
 const RUN_WIDTH = 60;
+const NARROWEST_NODE = 130;
 const WIDEST_NODE = 196;
 /** Between lanes there is room for a spark's bubble. */
 const LEAST_LANE_GAP = 76;
@@ -36,13 +37,12 @@ const BUBBLE_OFFSET = 20;
 const TURN = 60;
 
 export function layOut({ nodes }: Replay, width: number, offeredHeight: number): Layout {
-  const narrowest = width < 520 ? 126 : 140;
   const lanes = LANES.map((lane) => {
     const members = [...nodes.keys()].filter((node) => node !== RUN_NODE && nodes[node].lane === lane);
     const hasRun = lane === nodes[RUN_NODE].lane;
     const indent = hasRun && members.length > 0 ? RUN_WIDTH + NODE_GAP * 2 : 0;
     const room = width - 2 * (MARGIN + NODE_GAP) - indent;
-    const fitting = Math.max(1, Math.floor((room + NODE_GAP) / (narrowest + NODE_GAP)));
+    const fitting = Math.max(1, Math.floor((room + NODE_GAP) / (NARROWEST_NODE + NODE_GAP)));
     const rows = Math.max(Number(hasRun), Math.ceil(members.length / fitting));
     return { lane, members, hasRun, indent, room, rows, height: LANE_HEAD + rows * (NODE_HEIGHT + NODE_GAP) };
   }).filter(({ rows }) => rows > 0);
@@ -62,14 +62,20 @@ export function layOut({ nodes }: Replay, width: number, offeredHeight: number):
       const x = indent ? left : Math.round((width - RUN_WIDTH) / 2);
       layout.nodes[RUN_NODE] = { x, y: top, width: RUN_WIDTH, height: NODE_HEIGHT };
     }
-    const columns = Math.ceil(members.length / rows);
+    // Two rows interlock like bricks where there is room, so that curves reach the lower through gaps in the upper.
+    const interlocks = rows === 2 && (2 * room) / (members.length + 1) >= NARROWEST_NODE;
+    const columns = interlocks ? (members.length + 1) / 2 : Math.ceil(members.length / rows);
     const pitch = Math.min((room + NODE_GAP) / columns, WIDEST_NODE + 70);
     const nodeWidth = Math.floor(Math.min(pitch - NODE_GAP, WIDEST_NODE));
+    const first = Math.max(left + indent, (width - (columns - 1) * pitch - nodeWidth) / 2);
     members.forEach((node, index) => {
-      const row = Math.floor(index / columns);
-      const rowWidth = (Math.min(columns, members.length - row * columns) - 1) * pitch + nodeWidth;
-      const x = Math.round(Math.max(left + indent, (width - rowWidth) / 2) + (index % columns) * pitch);
-      layout.nodes[node] = { x, y: top + row * (NODE_HEIGHT + NODE_GAP), width: nodeWidth, height: NODE_HEIGHT };
+      const x = Math.round(first + (interlocks ? index / 2 : Math.floor(index / rows)) * pitch);
+      layout.nodes[node] = {
+        x,
+        y: top + (index % rows) * (NODE_HEIGHT + NODE_GAP),
+        width: nodeWidth,
+        height: NODE_HEIGHT,
+      };
     });
     y += Math.round(height + gap);
   }
@@ -141,6 +147,6 @@ export function placeBubble(layout: Layout, curve: Curve, along: number, width: 
   const centre = gap.away > 0 ? spark.x : spark.x + side * reach;
   return {
     x: Math.round(clamp(centre - width / 2, 8, layout.width - width - 8)),
-    y: Math.round(clamp(spark.y - height / 2, gap.top + 4, gap.bottom - height - 4)),
+    y: Math.round(clamp(spark.y - height / 2, gap.top + 4, gap.bottom - height - 14)),
   };
 }

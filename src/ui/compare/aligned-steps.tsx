@@ -2,9 +2,8 @@ import { ChevronDown, ChevronUp, Split } from 'lucide-preact';
 import { useEffect, useId, useMemo, useRef, useState } from 'preact/hooks';
 import { type Comparison, changesIn, MARKS, type Mark, markOf } from '../../model/compare.ts';
 import { formatCount, formatDuration, plural } from '../../model/format.ts';
-import type { RunSummary } from '../../model/run.ts';
 import { durationOf, isFailure, KINDS, NO_STEP, type StepIndex } from '../../model/step.ts';
-import { overview, runIndex, selectedStep } from '../../state/trace.ts';
+import { overview } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { KindBadge } from '../common/marks.tsx';
 import { TraceText } from '../common/trace-text.tsx';
@@ -15,7 +14,7 @@ const ROW_PX = 28;
 const DEEPEST_INDENT = 5;
 const SIGNS: Record<Mark, string> = { same: '', changed: '~', added: '+', removed: '−' };
 
-export function AlignedSteps({ comparison, a, b }: { comparison: Comparison; a: RunSummary; b: RunSummary }) {
+export function AlignedSteps({ comparison, onShow }: { comparison: Comparison; onShow(step: StepIndex): void }) {
   const { before, after, changes, depth, divergence, leftOut } = comparison;
   const [current, setCurrent] = useState(Math.max(0, divergence));
   const [onlyDifferences, setOnlyDifferences] = useState(false);
@@ -31,7 +30,11 @@ export function AlignedSteps({ comparison, a, b }: { comparison: Comparison; a: 
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualRows(scroller, listed.length, ROW_PX);
-  useEffect(() => virtual.reveal(Math.max(0, place)), [place, listed]);
+  useEffect(() => {
+    // What follows a step shows too, where there is room.
+    virtual.reveal(Math.min(place + 2, listed.length - 1));
+    virtual.reveal(Math.max(0, place));
+  }, [place, listed]);
   const visible = listed.slice(virtual.first, virtual.last);
   const names = useQuery(
     async (engine) => {
@@ -50,9 +53,6 @@ export function AlignedSteps({ comparison, a, b }: { comparison: Comparison; a: 
     if (row === undefined) return;
     setCurrent(row);
     if (row === current) virtual.reveal(place);
-    // The details follow in the run that the summary is about. Changing runs here would change the default pair.
-    const own = runIndex.value === a.index ? before : runIndex.value === b.index ? after : undefined;
-    selectedStep.value = own?.[row] ?? NO_STEP;
   };
   const nextDifference = () => goTo(differing.find((row) => row > current) ?? differing[0]);
   const previousDifference = () => goTo(differing.findLast((row) => row < current) ?? differing.at(-1));
@@ -171,7 +171,7 @@ export function AlignedSteps({ comparison, a, b }: { comparison: Comparison; a: 
           })}
         </div>
       </div>
-      {before.length > 0 && <StepDiff comparison={comparison} row={current} nameOf={nameOf} />}
+      {before.length > 0 && <StepDiff comparison={comparison} row={current} nameOf={nameOf} onShow={onShow} />}
     </>
   );
 }

@@ -3,8 +3,9 @@ import { ArrowLeftRight, FilePlus } from 'lucide-preact';
 import { useRef } from 'preact/hooks';
 import { plural, shorten } from '../../model/format.ts';
 import { FORMAT_NAMES, OUTCOME_WORDS, type RunSummary } from '../../model/run.ts';
+import type { StepIndex } from '../../model/step.ts';
 import { chooseFiles } from '../../state/open.ts';
-import { currentRun, engine, overview, runs } from '../../state/trace.ts';
+import { currentRun, engine, overview, runs, showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { AlignedSteps } from './aligned-steps.tsx';
@@ -15,7 +16,7 @@ import './compare.css';
 /** A longer list would freeze the page. Each list offers the runs around its own and around the one being viewed. */
 const OPTIONS_EACH_WAY = 250;
 
-/** The serials of runs A and B, once the user has had a say. */
+/** The serials of runs A and B, and of the run in view when they were picked. Viewing any other run starts afresh. */
 const picked = signal<number[]>([]);
 /** While a file is being added: the run to compare it with, and the runs that are not new. */
 let awaited: { base: RunSummary; known: Set<number> } | undefined;
@@ -42,7 +43,7 @@ export function CompareView() {
   const run = currentRun.value;
   if (!run) return null;
   const chosen = picked.value.flatMap((serial) => runs.value.find((open) => open.serial === serial) ?? []);
-  const [a, b] = chosen.length === 2 ? chosen : defaultPair(run, runs.value);
+  const [a, b] = chosen.length >= 2 && chosen.includes(run) ? chosen : defaultPair(run, runs.value);
   const addFile = (
     <button
       type="button"
@@ -65,7 +66,7 @@ export function CompareView() {
     );
   }
   const pick = (first: RunSummary, second: RunSummary) => {
-    picked.value = [first.serial, second.serial];
+    picked.value = [first.serial, second.serial, run.serial];
   };
   return (
     <div class="compare">
@@ -83,7 +84,15 @@ export function CompareView() {
         <RunPicker side="B" run={b} onPick={(next) => pick(next === a ? b : a, next)} />
         {addFile}
       </div>
-      <Compared key={`${a.serial} ${b.serial} ${overview.value?.generation}`} a={a} b={b} />
+      <Compared
+        key={`${a.serial} ${b.serial} ${overview.value?.generation}`}
+        a={a}
+        b={b}
+        onShow={(step) => {
+          pick(a, b);
+          showSteps([step]);
+        }}
+      />
     </div>
   );
 }
@@ -114,7 +123,7 @@ function RunPicker({ side, run, onPick }: { side: string; run: RunSummary; onPic
   );
 }
 
-function Compared({ a, b }: { a: RunSummary; b: RunSummary }) {
+function Compared({ a, b, onShow }: { a: RunSummary; b: RunSummary; onShow(step: StepIndex): void }) {
   const asked = useQuery((remote) => remote.compare.align(a.index, b.index), []);
   // A comparison holds no text, so it and the user's place in it can outlast a change of redaction.
   const kept = useRef(asked.value);
@@ -123,7 +132,7 @@ function Compared({ a, b }: { a: RunSummary; b: RunSummary }) {
   return (
     <>
       <Totals a={a} b={b} costs={query.value?.costs} />
-      <Answer query={query}>{(comparison) => <AlignedSteps comparison={comparison} a={a} b={b} />}</Answer>
+      <Answer query={query}>{(comparison) => <AlignedSteps comparison={comparison} onShow={onShow} />}</Answer>
     </>
   );
 }

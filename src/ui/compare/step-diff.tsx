@@ -1,6 +1,6 @@
 import { Change, type Comparison, changesIn, type DiffLine, markOf } from '../../model/compare.ts';
 import { isFailure, STATUS_WORDS, STATUSES, type StepIndex } from '../../model/step.ts';
-import { overview, showSteps } from '../../state/trace.ts';
+import { overview } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { TraceText } from '../common/trace-text.tsx';
@@ -9,6 +9,7 @@ interface StepDiffProps {
   comparison: Comparison;
   row: number;
   nameOf(step: StepIndex): string;
+  onShow(step: StepIndex): void;
 }
 
 const FIELD_WORDS = { input: 'Input', output: 'Output', error: 'Error' };
@@ -18,7 +19,7 @@ function statusOf(step: StepIndex): string {
   return steps ? STATUS_WORDS[isFailure(steps, step) ? 'error' : STATUSES[steps.status[step]]] : '';
 }
 
-export function StepDiff({ comparison, row, nameOf }: StepDiffProps) {
+export function StepDiff({ comparison, row, nameOf, onShow }: StepDiffProps) {
   const [before, after, changes] = [comparison.before[row], comparison.after[row], comparison.changes[row]];
   const query = useQuery((engine) => engine.compare.diff(before, after), [before, after]);
   const names = new Set([before, after].filter((step) => step >= 0).map(nameOf));
@@ -43,7 +44,7 @@ export function StepDiff({ comparison, row, nameOf }: StepDiffProps) {
         {Object.entries({ A: before, B: after }).map(
           ([side, step]) =>
             step >= 0 && (
-              <button key={side} type="button" class="chip" onClick={() => showSteps([step])}>
+              <button key={side} type="button" class="chip" onClick={() => onShow(step)}>
                 Show in {side}
               </button>
             ),

@@ -74,7 +74,9 @@ function Player({ run, replay, previews }: { run: RunSummary; replay: Replay; pr
     if (places.length > 0) stepTo(places.find((place) => place > at) ?? places[0]);
   };
   const toggle = () => {
-    if (!playing && (!beat || at === end - 1)) goTo(0);
+    // A file opens on its failure, and what there is to play is how it came to that.
+    const landed = cue.at !== at && beat?.move === 'failure';
+    if (!playing && (!beat || at === end - 1 || landed)) goTo(0);
     setPlaying(!playing);
   };
   const changeSpeed = (by: number) => {

@@ -14,8 +14,8 @@ interface StageProps {
   onPick(node: number): void;
 }
 
-/** Below this, a crowded map scrolls instead of shrinking further. */
-const SMALLEST_SCALE = 0.8;
+/** Below this, a crowded map makes the tab scroll instead of shrinking further. */
+const SMALLEST_SCALE = 0.75;
 
 export function Stage({ replay, beat, preview, travelMs, onPick }: StageProps) {
   const frame = useRef<HTMLElement>(null);
@@ -38,10 +38,11 @@ export function Stage({ replay, beat, preview, travelMs, onPick }: StageProps) {
     };
   }, []);
 
-  const { layout, scale } = useMemo(() => {
+  const { layout, scale, leastHeight } = useMemo(() => {
     const needed = layOut(replay, room.width, room.height).height;
     const scale = Math.max(SMALLEST_SCALE, room.height / needed);
-    return { scale, layout: layOut(replay, room.width / scale, room.height / scale) };
+    const leastHeight = room.width && layOut(replay, room.width / SMALLEST_SCALE, 0).height * SMALLEST_SCALE;
+    return { scale, leastHeight, layout: layOut(replay, room.width / scale, room.height / scale) };
   }, [replay, room]);
 
   const leftAt = useMemo(() => performance.now(), [beat]);
@@ -71,8 +72,14 @@ export function Stage({ replay, beat, preview, travelMs, onPick }: StageProps) {
     });
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and it takes the player's keys
-    <section ref={frame} class="replay-stage" aria-label="Replay map" tabIndex={0}>
+    // A click on the map gives it focus, so that the player's keys work from there.
+    <section
+      ref={frame}
+      class="replay-stage"
+      aria-label="Replay map"
+      tabIndex={-1}
+      style={{ minHeight: `${leastHeight}px` }}
+    >
       <canvas
         ref={canvas}
         role="img"

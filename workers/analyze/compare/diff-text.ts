@@ -9,6 +9,7 @@ const MOST_LINES_IN_A_ROW = 60;
 const MOST_LINES = 400;
 const LONGEST_PART = 600;
 const CONTEXT_CHARACTERS = 120;
+const LEAST_SHARED = 0.2;
 /** A marker is one word, so that no diff splits it. */
 const WORD = /\[REDACTED:[a-z0-9-]+\]|[\p{L}\p{N}_]+|\s+|./gu;
 
@@ -73,6 +74,9 @@ function replacedLines(before: string[], after: string[]): DiffLine[] {
   const [removed, added] = [plainLines(before, 'removed'), plainLines(after, 'added')];
   for (let line = 0; line < Math.min(before.length, after.length, MOST_LINES_IN_A_ROW); line++) {
     const words = diffTokens(before[line].match(WORD) ?? [], after[line].match(WORD) ?? []);
+    const shared = words.reduce((sum, word) => sum + (word.added || word.removed ? 0 : word.value.join('').length), 0);
+    // Words that unrelated lines happen to share would only distract.
+    if (shared < LEAST_SHARED * Math.min(before[line].length, after[line].length)) continue;
     removed[line].parts = partsOf(words.filter((stretch) => !stretch.added));
     added[line].parts = partsOf(words.filter((stretch) => !stretch.removed));
   }
