@@ -105,7 +105,8 @@ export function viewMs(page: Page, name: string): Promise<number> {
     // A view can turn busy only after its first frame.
     do end = await probe.until(isReady).then(probe.painted);
     while (!isReady() || !(await probe.painted().then(isReady)));
-    if (probe.named('[role=tabpanel] button', 'Try again')) throw new Error(`The view says: ${panel()?.textContent}`);
+    const retry = probe.named('[role=tabpanel] button', 'Try again');
+    if (retry) throw new Error(`${tab.textContent} says: ${retry.parentElement?.textContent}`);
     return end - start;
   });
 }
