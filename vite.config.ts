@@ -1,6 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
+
+/** markdown-it's dependencies: see markdown-lean.ts. */
+const LEFT_OUT = ['argparse', 'entities', 'linkify-it', 'mdurl', 'punycode.js', 'uc.micro'];
 
 const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
@@ -25,15 +29,12 @@ function licenceNotices(): string {
   const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
   const notices = new Map<string, string[]>();
   for (const [folder, { dev, devOptional, optional, version }] of Object.entries<Record<string, unknown>>(packages)) {
-    // argparse serves only markdown-it's command line.
-    if (dev || devOptional || optional || folder.endsWith('/argparse')) continue;
-    const file = readdirSync(folder || '.').find((name) => /^licen[cs]e/i.test(name));
+    const name = folder.replace(/^.*node_modules\//, '') || 'tracefall';
+    if (dev || devOptional || optional || LEFT_OUT.includes(name)) continue;
+    const file = readdirSync(folder || '.').find((entry) => /^licen[cs]e/i.test(entry));
     if (!file) throw new Error(`${folder} has no licence file`);
     const text = readFileSync(`${folder || '.'}/${file}`, 'utf8').trim();
-    notices.set(text, [
-      ...(notices.get(text) ?? []),
-      `${folder.replace(/^.*node_modules\//, '') || 'tracefall'} ${version}`,
-    ]);
+    notices.set(text, [...(notices.get(text) ?? []), `${name} ${version}`]);
   }
   return [...notices].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----------\n\n');
 }
@@ -72,6 +73,7 @@ function singleFile(): Plugin {
 export default defineConfig({
   base: './',
   plugins: [singleFile()],
+  resolve: { alias: LEFT_OUT.map((find) => ({ find, replacement: resolve('src/ui/details/markdown-lean.ts') })) },
   // A module worker never answers when the page is opened from file://.
   worker: { format: 'iife' },
   build: {
