@@ -41,7 +41,9 @@ export function readableMs(page: Page): Promise<number> {
   return page.evaluate(async (region) => {
     await probe.until(() => document.querySelector('main[data-scan=done]'));
     await probe.until(() => probe.named(region, 'Step details')?.matches(':not([aria-busy=true])'));
-    return (await probe.painted()) - (await probe.chosenAt);
+    const end = await probe.painted();
+    probe.expectAnswered(probe.named(region, 'Step details'));
+    return end - (await probe.chosenAt);
   }, REGION);
 }
 
@@ -105,8 +107,7 @@ export function viewMs(page: Page, name: string): Promise<number> {
     // A view can turn busy only after its first frame.
     do end = await probe.until(isReady).then(probe.painted);
     while (!isReady() || !(await probe.painted().then(isReady)));
-    const retry = probe.named('[role=tabpanel] button', 'Try again');
-    if (retry) throw new Error(`${tab.textContent} says: ${retry.parentElement?.textContent}`);
+    probe.expectAnswered(panel());
     return end - start;
   });
 }

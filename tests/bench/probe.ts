@@ -10,6 +10,8 @@ export type Probe = {
   painted(): Promise<number>;
   /** The longest main-thread task since the last call; 0 when none reached the 50 ms that browsers report. */
   longestTask(): number;
+  /** Throws if the pane shows an error in place of its answer, which would otherwise be timed as a quick one. */
+  expectAnswered(pane: Element | null | undefined): void;
   /** The element with this role or tag and accessible name. */
   named(selector: string, name: string): HTMLElement | undefined;
 };
@@ -55,6 +57,10 @@ function installProbe(): void {
       const durations = [...tasks, ...taskObserver.takeRecords()].map((task) => task.duration);
       tasks = [];
       return Math.max(0, ...durations);
+    },
+    expectAnswered(pane) {
+      const retry = [...(pane?.querySelectorAll('button') ?? [])].find((button) => nameOf(button) === 'Try again');
+      if (pane && retry) throw new Error(`${nameOf(pane)} says: ${retry.parentElement?.textContent}`);
     },
     named: (selector, name) =>
       [...document.querySelectorAll<HTMLElement>(selector)].find((element) => nameOf(element).startsWith(name)),
