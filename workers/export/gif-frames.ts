@@ -1,4 +1,5 @@
 // Pixels to GIF bytes.
+/// <reference path="./gifenc.d.ts" />
 import { GIFEncoder, nearestColorIndex } from 'gifenc/dist/gifenc.esm.js';
 import type { Theme } from '../../src/model/replay.ts';
 

@@ -1,4 +1,5 @@
 import { ChevronDown, ChevronUp, Split } from 'lucide-preact';
+import type { ComponentChild } from 'preact';
 import { useEffect, useId, useMemo, useRef, useState } from 'preact/hooks';
 import { type Comparison, changesIn, MARKS, type Mark, markOf } from '../../model/compare.ts';
 import { formatCount, formatDuration, plural } from '../../model/format.ts';
@@ -76,6 +77,11 @@ export function AlignedSteps({ comparison, onShow }: { comparison: Comparison; o
   };
 
   const same = divergence < 0;
+  const stepper = (label: string, key: string, action: () => void, icon: ComponentChild) => (
+    <button type="button" class="chip" disabled={same} aria-label={label} title={`${label} (${key})`} onClick={action}>
+      {icon}
+    </button>
+  );
   return (
     <>
       <div class="compare-tools">
@@ -95,26 +101,8 @@ export function AlignedSteps({ comparison, onShow }: { comparison: Comparison; o
         <button type="button" class="chip" disabled={same} onClick={() => goTo(divergence)}>
           <Split /> First divergence
         </button>
-        <button
-          type="button"
-          class="chip"
-          disabled={same}
-          aria-label="Previous difference"
-          title="Previous difference (←)"
-          onClick={previousDifference}
-        >
-          <ChevronUp />
-        </button>
-        <button
-          type="button"
-          class="chip"
-          disabled={same}
-          aria-label="Next difference"
-          title="Next difference (→)"
-          onClick={nextDifference}
-        >
-          <ChevronDown />
-        </button>
+        {stepper('Previous difference', '←', previousDifference, <ChevronUp />)}
+        {stepper('Next difference', '→', nextDifference, <ChevronDown />)}
         <button
           type="button"
           class="chip"

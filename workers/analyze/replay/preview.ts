@@ -8,6 +8,7 @@ import { unfold } from '../../read/parse.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
 import { readMessages } from '../conversation/read-messages.ts';
 import { withoutStack } from '../diagnosis/classify.ts';
+import { oneLine, unwrapped } from '../story/gist.ts';
 
 const PREVIEW_LENGTH = 160;
 const MOST_MEMBERS = 8;
@@ -15,17 +16,16 @@ const DEEPEST = 3;
 
 /** One line, without the control characters that could reorder what stands beside it. */
 export function previewLine(text: string, limit: number): string {
-  const head = shorten(text, limit * 20);
-  return shorten(head.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim(), limit);
+  return oneLine(shorten(text, limit * 20).replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' '), limit);
 }
 
 /** Like JSON without its quotes and outer braces, since there is room for few characters. */
 function gist(given: unknown, depth = 0): string {
-  const value = unfold(given);
+  const value = depth === 0 ? unwrapped(given) : unfold(given);
+  if (value === undefined) return '';
   const isList = Array.isArray(value);
   if (!isList && !isFields(value)) return shorten(asText(value), PREVIEW_LENGTH * 20);
   if (isList && value.length === 1 && depth === 0 && !Array.isArray(unfold(value[0]))) return gist(value[0]);
-  if (!isList && value.type === 'text' && typeof value.text === 'string') return gist(value.text, depth + 1);
   const keys = Object.keys(value);
   const members = keys.slice(0, depth < DEEPEST ? MOST_MEMBERS : 0).map((key) => {
     return isList ? gist(value[Number(key)], depth + 1) : `${key}: ${gist(value[key], depth + 1)}`;
@@ -37,9 +37,8 @@ function gist(given: unknown, depth = 0): string {
 
 function partGist(part: Part): string {
   if (part.type === 'text') return part.text;
-  if (part.type === 'tool-call')
-    return `${part.name ?? 'tool'}(${part.input === undefined ? '' : gist(part.input)})`.replace(/\(\{\}\)$/, '()');
-  if (part.type === 'tool-result') return part.output === undefined ? '' : gist(part.output);
+  if (part.type === 'tool-call') return `${part.name ?? 'tool'}(${gist(part.input)})`.replace(/\(\{\}\)$/, '()');
+  if (part.type === 'tool-result') return gist(part.output);
   if (part.type === 'other') return gist(part.value);
   return part.type === 'image' ? '(image)' : '';
 }
