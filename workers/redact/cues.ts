@@ -31,7 +31,7 @@ export interface Sighting<T> {
  * more, from letters, space, colon, slash, dash and underscore.
  */
 export function createCueFinder<T>(cues: [string, T][]): (text: string) => Sighting<T> {
-  const table = new Uint8Array(GRAM_MASK + 1);
+  const table = new Uint16Array(GRAM_MASK + 1);
   const lists: { letters: number[]; cue: T }[][] = [[]];
   for (const [word, cue] of cues) {
     const letters = [...word].map((character) => LETTERS[character.charCodeAt(0)]);
@@ -47,7 +47,6 @@ export function createCueFinder<T>(cues: [string, T][]): (text: string) => Sight
       table[each] = list;
     }
   }
-  if (lists.length > 256) throw new Error('Too many cues for a table of bytes.');
 
   return (text) => {
     const found: Sighting<T>['cues'] = [];

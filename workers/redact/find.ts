@@ -6,7 +6,7 @@ import { beginsAsText, decodeBase64, type Survey, wrappedEnd } from './layers.ts
 import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
 import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
-import { askedFor, findInAnswer, findLoosePasswords } from './prose.ts';
+import { ACCESS_CUES, askedFor, findInAnswer, findLoosePasswords, findNearAccess } from './prose.ts';
 import { findPrivateKeys, findRandom, findShapes } from './shapes.ts';
 import { findInManifests } from './tables.ts';
 import { echoes, isPlaceholder, labelledHit, UUID } from './values.ts';
@@ -36,6 +36,7 @@ const sight = createCueFinder<Search | null>([
   }),
   ['begin ', findPrivateKeys],
   ['memor', findMemoryBlocks],
+  ...ACCESS_CUES.map((cue): [string, Search] => [cue, findNearAccess]),
   ['kind: ', findInManifests],
   ...['/home/', '-home-', 'users', 'and settings'].map((cue): [string, Search] => [cue, findHomeFolders]),
 ]);

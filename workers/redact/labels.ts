@@ -4,7 +4,17 @@ import { isSensitive, nameOf, type Role, unsure } from './names.ts';
 import { findCookies } from './positions.ts';
 import { findInProse } from './prose.ts';
 import { findInColumn, findInRows } from './tables.ts';
-import { isCode, isPlaceholder, isProse, isRandom, isTechnical, labelledHit, looksMadeUp, trimmed } from './values.ts';
+import {
+  echoes,
+  isCode,
+  isPlaceholder,
+  isProse,
+  isRandom,
+  isTechnical,
+  labelledHit,
+  looksMadeUp,
+  trimmed,
+} from './values.ts';
 import { STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
 
 /** Every sensitive name holds one of these. */
@@ -229,7 +239,7 @@ function takeOtherSyntax(label: Label): boolean {
   }
   if (findInColumn(text, start, end, role, label.hits) || findInRows(text, start, end, role, label.hits)) return true;
   if (takeEnd(label, CELL, unsure(role))) return true;
-  const space = matchAt(/[ \t]{1,60}(?![-\s])/y, text, end)?.[0];
+  const space = matchAt(/(?:["'}](?= +["']| {2})|)[ \t]{1,60}(?![-\s])/y, text, end)?.[0];
   if (!space) return false;
   const isFlag = /(?:^|[\s"'])--?$/.test(before);
   const isDirective =
@@ -249,7 +259,17 @@ function takeOtherSyntax(label: Label): boolean {
       literal.end,
       role === 'password' && !/for|the|a /.test(before.slice(-4)) ? role : unsure(role),
     );
-  return /^(?:requirepass|masterauth)$/.test(text.slice(start, end)) && takeValue(label, end + space.length, true);
+  if (/^(?:requirepass|masterauth)$/.test(text.slice(start, end))) return takeValue(label, end + space.length, true);
+  // A name and a value alone on their line, as many configuration files have them.
+  const isAlone =
+    /(?:^|\n)[ \t]*(?:\$\{)?$/.test(before) && /^;?(?:\r?\n|$)/.test(text.substr(end + space.length + next.length, 2));
+  const value = next.replace(/;$/, '');
+  const isSure =
+    role === 'password' &&
+    /^[a-z]{10,}$|^[a-z]+(?:-[a-z\d]+){2,}$/.test(value) &&
+    echoes(value) &&
+    /^[a-z_]+$|^[A-Z_]+$/.test(text.slice(start, end));
+  return isAlone && add(label, end + space.length, end + space.length + value.length, isSure ? role : unsure(role));
 }
 
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;

@@ -65,11 +65,11 @@ const PASSWORD =
 const SECRET =
   /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk)key|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
-  output prompt completion total special cancellation cancel design lexer unexpected`);
+  output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected`);
 const PAGING =
   /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip)token$/;
 const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
-  group lookup unique hash range dedup dedupe routing issue project map state site host translation message
+  group lookup unique hash range dedup dedupe issue project map state site host translation message
   entity record output input memory redis lock query span trace task bucket file blob shard`);
 const PIN =
   /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm) codes?|pin number)$/;

@@ -43,11 +43,11 @@ export const POSITIONS: Position[] = [
     '://',
     IN_URL,
     (value) => !/^\d+[/?]/.test(value),
-    /:\/\/[^\s:/"'<>]{0,100}:([^\s"<>/]{1,200}|[^\s"<>@]{1,100})(?=@[\w[%${<.-])/,
+    /:\/\/(?!user(?:name)?:pass(?:word)?@host)[^\s:/"'<>]{0,100}:([^\s"<>/]{1,200}|[^\s"<>@]{1,100})(?=@[\w[%${<.-])/,
   ),
   row('://', URL_TOKEN, long, /:\/\/([\w.~%-]{16,200})(?=:?@|:x-oauth-basic@)/),
   row(
-    '://,sig,code',
+    '://,sig,code,appid,ticket,sid,sess',
     URL_TOKEN,
     long,
     /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|se?ss)=([\w%.~+/=-]{10,2000})/i,
@@ -71,6 +71,23 @@ export const POSITIONS: Position[] = [
     /(?:infura\.io\/(?:ws\/)?v3|alchemy(?:api)?\.\w+\/v2|quiknode\.pro)\/([\w-]{16,64})/,
   ),
   row('hook', URL_TOKEN, isRandom, /hook\w{0,10}["':= ]{1,6}https?:\/\/[^\s"'?]{1,200}\/([\w-]{16,200})/i),
+  row('rtmp', URL_TOKEN, madeUp, /\brtmps?:\/\/[^\s"']{1,200}\/([\w-]{12,200})/),
+  row('wifi:', IN_CODE, any, /\bWIFI:[^\n]{0,120}?\bP:((?:[^;\\\n]|\\.){1,99})/),
+  row('identify', IN_CODE, any, /\b(?:NickServ|nickserv|ns) :?(?:IDENTIFY|identify) (?:\S{1,40} )?ARG/),
+  row('key content', IN_CODE, any, /\bKey Content +: ([^\r\n]{1,99})/),
+  row(
+    'sid,sess,remember',
+    COOKIE,
+    (value) => value.length >= 16 && looksMadeUp(value),
+    /(?:; |^|\n)(?:[\w.-]{0,40}(?:\.sid|SID|sessionid|[._-]sess(?:ion)?)|sid|session|remember\w{0,60})=([^\s;,"']{1,4000})/,
+  ),
+  row('root,admin,postgres', IN_CODE, madeUp, /\((?:WORD, ?){0,2}["'](?:root|admin|postgres)["'], ?STR/),
+  row(
+    ' -t , -k ',
+    { ...IN_COMMAND, kind: 'possible-secret', category: 'doubtful', rank: RANK.doubt },
+    (value) => isRandom(value) && value.length !== 40,
+    / -[tk] ([\da-f-]{32,64})(?![\w:/.])/,
+  ),
   row('tcp,unix', IN_URL, any, /(?<![\w:/.-])[\w.-]{1,40}:([^\s"']{1,100})(?=@(?:tcp|unix)\()/),
   row(
     'jdbc,sqlplus,expdp,impdp,rman',
@@ -169,13 +186,13 @@ export const POSITIONS: Position[] = [
     ' -p',
     IN_COMMAND,
     (value) => madeUp(value) && !/^[\d:./]+(?:tcp|udp)?$|^[a-z\d_/.-]+$/.test(value),
-    /(?: (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?|\b(?:7za?|rar|unrar) GAP -p)ARG/,
+    /(?: (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?|\b(?:7za?|rar|unrar)\bGAP -p)ARG/,
   ),
   row(
     ' -p,/p:,keygen',
     IN_COMMAND,
     (value) => !/[/.]/.test(value) && (looksStrong(value) || isRandom(value)),
-    /(?<!\b(?:mkdir|cp|ps|log|cargo|tsc|compose|claude|show|diff))(?: -[pPN] | \/p:(?!\w+=))ARG/,
+    /(?<!\b(?:mkdir|cp|ps|log|cargo|tsc|compose|claude|show|diff))(?: -[pPN] | -p(?=[A-Z]|\S*\d)| \/p:(?!\w+=))ARG/,
   ),
   row('mc alias,mc config', IN_COMMAND, any, /\bmc (?:alias set|config host add) \S{1,60} \S{1,200} WORD ARG/),
   row('isakmp,-server,radius', IN_CODE, madeUp, /(?:isakmp|-server|radius)\bGAP ?key ARG/),
@@ -221,7 +238,12 @@ export const POSITIONS: Position[] = [
     any,
     /(?:auth ?[=:] ?[([]|(?:Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
   ),
-  row('connect', IN_CODE, madeUp, /(?:[cC]onnect(?:ion)?|mysqli|PDO)\(\s{0,20}WORD,\s{0,20}WORD,\s{0,20}STR/),
+  row(
+    'connect,mysqli,pdo',
+    IN_CODE,
+    (value) => value.length >= 6 && !isTechnical(value) && !value.includes(' '),
+    /(?:[cC]onnect(?:ion)?|mysqli|PDO(?:->__construct)?)\(\s{0,20}WORD,\s{0,20}WORD,\s{0,20}STR/,
+  ),
   row(
     'jwt,hmac,fernet,hashpw,bcrypt',
     IN_CODE,
@@ -241,7 +263,7 @@ export const POSITIONS: Position[] = [
 ];
 
 const PASSWORD_HASH =
-  /\$(?:2[abxy]\$\d\d|argon2(?:id?|d)|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$[\w./+=,$-]{20,200}|\bpbkdf2_sha\d+\$[\w./+=$]{20,200}|SCRAM-SHA-256\$[\w+/=:$]{40,200}/g;
+  /\$(?:2[abxy]\$\d\d|argon2(?:id?|d)|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$[\w./+=,$-]{20,200}|\bpbkdf2_sha\d+\$[\w./+=$]{20,200}|\bmd5[\da-f]{32}\b|\{(?:S?SHA\d*|MD5)\}[\w+/=]{20,200}|\*[\dA-F]{40}\b|(?<=:\d{3,6}:)[\da-f]{32}:[\da-f]{32}(?=:::)|SCRAM-SHA-256\$[\w+/=:$]{40,200}/g;
 const PASSWORD_FILE = POSITIONS.find((position) => position.cues[0] === 'pgpass');
 
 export function findAt(position: Position, text: string, hits: Hit[]): void {
@@ -259,7 +281,7 @@ export function findAt(position: Position, text: string, hits: Hit[]): void {
 /** Lines of password files, which no word announces. */
 export function findPasswordFiles(text: string, hasColon: boolean, hits: Hit[]): void {
   if (hasColon && PASSWORD_FILE && /:(?:\d{4,5}|\*):/.test(text)) findAt(PASSWORD_FILE, text, hits);
-  if (!text.includes('$')) return;
+  if (!/\$[\w-]{1,14}\$|md5\w|SHA\d*[}$]|MD5\}|\*[\dA-F]{8}|:::|pbkdf2_/.test(text)) return;
   eachMatch(PASSWORD_HASH, text, ({ index, 0: found }) => hits.push(hitAt(text, index, index + found.length, HASH)));
 }
 

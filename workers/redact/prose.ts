@@ -20,6 +20,7 @@ import {
   isTechnical,
   looksMadeUp,
   looksStrong,
+  ruleFor,
   trimmed,
   UUID,
 } from './values.ts';
@@ -38,11 +39,11 @@ const NEXT = new RegExp(
 const TELLS =
   /(?:\b(?:is|was|to|be|now|it's|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>是为為は는은-])[\s:"'`*“「(]{0,6}$/i;
 const NAMES_ANOTHER =
-  /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
+  /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|id|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
 const TOLD_IN_QUOTES =
-  /^[^\n.]{0,60}?(?:\b(?:is|to|was|be|now):?|:) (?:"([^"\n]{3,99})"|'([^'\n]{3,99})'|`([^`\n]{3,99})`|“([^”\n]{3,99})”)/;
+  /^(?!\()[^\n.]{0,60}?(?:\b(?:is|to|was|be|now):?|:) (?:"([^"\n]{3,99})"|'([^'\n]{3,99})'|`([^`\n]{3,99})`|“([^”\n]{3,99})”)/;
 const TOLD_PLAINLY =
-  /^(?: for [^\n.,]{1,40})? is:? ([a-z]{6,30}|(?:[a-z]{3,10} ){3,23}[a-z]{3,10})(?=[.,]?(?:$|\n)|[.,] )/;
+  /^(?: for [^\n.,]{1,40}:|(?: for [^\n.,]{1,40})? is:?) ([a-z]{6,30}|[a-z]+(?:-[a-z]+){2,9}|(?:[a-z]{3,10} ){3,23}[a-z]{3,10})(?=[.,]?(?:$|\n)|[.,] )/;
 /** A command or a question, and then a line with one word on it. */
 const ASKING_LINE =
   /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
@@ -60,7 +61,10 @@ function fits(role: Role, value: string, lead: string): boolean {
   if (isRandom(value)) {
     if (role === 'password' || role === 'secret')
       return isTold || !(UUID.test(value) || HEX.test(value)) || lead.length < 24;
-    return isTold && !(role === 'maybe' && UUID.test(value));
+    return (
+      isTold &&
+      (role !== 'maybe' || (ruleFor(role, value) !== undefined && !/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)))
+    );
   }
   if (role === 'password') {
     if (isTold && /^\d{6,}$|^[a-z]+(?:-[a-z]+){3,}$/.test(value)) return true;
@@ -78,6 +82,7 @@ function toldPassword(ahead: string): [number, string] | undefined {
   if (NAMES_ANOTHER.test(match[0].slice(0, match[0].lastIndexOf(value)).slice(-14))) return undefined;
   if (
     !quoted &&
+    !value.includes(' ') &&
     (isCommon(value) ||
       STOP_WORDS.has(value) ||
       /^\w+(?:ed|ing|ble|ly|ive|al|ent|ure|ary|ong|ect|ort|ete|ate)$/.test(value))
@@ -107,6 +112,29 @@ function findStrongNearby(text: string, start: number, end: number, hits: Hit[])
     )
       return;
     if (fits('password', word, charactersBefore(text, at, 30))) hits.push(hitAt(text, at, at + word.length, LOOSE));
+  });
+}
+
+export const ACCESS_CUES =
+  'login,log in,logon,sign in,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,vnc,vpn,wifi,cred,unlock,crypt,username'.split(
+    ',',
+  );
+const ABOUT_ACCESS = new RegExp(ACCESS_CUES.join('|').replace('auth', 'auth(?!or)'), 'i');
+const ENDS_IN_DIGITS = /(?<![^\s"'`(=,])[A-Z][A-Za-z]{3,24}[_.-]?\d{2,4}(?=[.,]?(?:[\s"'`);]|$))/g;
+
+/** The same for talk of logging in, with the commonest spelling of a password: a capital, a word and digits. */
+export function findNearAccess(text: string, hits: Hit[]): void {
+  eachMatch(ENDS_IN_DIGITS, text, ({ index, 0: word }) => {
+    if (
+      !looksStrong(word) ||
+      /(?:\D(?:16|32|64|128|256|384|512|365|[45]0\d)|[A-Z]{2}\w*)$/.test(word) ||
+      /[-_]20\d\d$/.test(word)
+    )
+      return;
+    const before = charactersBefore(text, index, 80).replace(/.*\n/s, '');
+    const isNamed = /\b(?:as|to|ssid|name|connect|server|database|db)\W{0,4}$/i.test(before);
+    if (ABOUT_ACCESS.test(before) && !isNamed && !before.includes(MASK) && fits('password', word, before))
+      hits.push(hitAt(text, index, index + word.length, LOOSE));
   });
 }
 

@@ -71,7 +71,10 @@ class Redactor implements Redaction {
     await this.find(windows.flat(), (fraction) => tick(0.55 + fraction * 0.05));
 
     const terms = [...new Set(rules.terms.map((term) => term.trim()).filter(Boolean))];
-    const selected = pointed.filter(({ value }) => value !== '');
+    // The scan reads a string that is wholly in quotes as JSON, and sees what is inside them.
+    const selected = pointed
+      .map((each) => ({ ...each, value: each.value.replace(/^"([^"\\\n]+)"$/, '$1') }))
+      .filter(({ value }) => value !== '');
     this.setNeedles(terms, selected);
     await this.echo([...chunks.flat(), ...windows.flat()], (fraction) => tick(0.6 + fraction * 0.35));
     await this.point(sources, chunks, selected, () => tick(0.95));

@@ -95,7 +95,9 @@ export class Roles {
     if (frame.role === 'cookie')
       return name.half === null && isCookieSecret(key, this.rawAt(token)) ? 'likely' : 'none';
     if (frame.key === 'data' && frame.role === 'secret') return 'secret';
-    if ((frame.name.group || frame.role === 'password') && !NOT_IN_GROUP.test(key)) return 'likely';
+    if ((frame.name.group || frame.role === 'password') && !NOT_IN_GROUP.test(key)) {
+      return this.tape.type[token] === TOKEN.number ? 'none' : 'likely';
+    }
     return key.length < 3 && /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.siblingsOf(frame).type === 'kty'
       ? 'likely'
       : 'none';

@@ -141,8 +141,11 @@ const PUBLIC_SHAPE =
 /** A credential of no known provider: a random run that nothing marks as an id, a hash or part of an address. */
 export function findRandom(text: string, start: number, end: number, hits: Hit[]): void {
   const token = text.slice(start, end);
-  if (token.length < 24 || token.length > 400 || PROVIDER_ID.test(token) || PUBLIC_SHAPE.test(token)) return;
-  const prefix = /^(?:[a-z][a-z\d]{0,11}[_-]){1,3}(?=.{20})/.exec(token)?.[0] ?? '';
+  // A value given to a name or a flag is suspect sooner than a word in a sentence.
+  const isGiven = text[start - 1] === '=' || /^ -\w $/.test(text.substr(start - 4, 4));
+  if (token.length < (isGiven ? 18 : 24) || token.length > 400 || PROVIDER_ID.test(token) || PUBLIC_SHAPE.test(token))
+    return;
+  const prefix = /^[a-z](?:[a-z\d]{0,11}[_-]){1,3}(?=.{20})/.exec(token)?.[0] ?? '';
   const body = token.slice(prefix.length);
   const saysSo = /(?:^|[_-])(?:sk|key|tok|token|secret|pat|api|live)[_-]/.test(prefix);
   const isMixed = /[a-z]/.test(body) && /[A-Z]/.test(body) && (/\d/.test(body) || body.length >= 32);
@@ -156,7 +159,7 @@ export function findRandom(text: string, start: number, end: number, hits: Hit[]
   if (before.endsWith(MASK) || PUBLIC_BEFORE.test(before.slice(-40)) || /(?:[\w:]\.|[\\%])$/.test(before.slice(-2)))
     return;
   const parameter = /[?&;]([\w-]{1,40})=$/.exec(before.slice(-42))?.[1];
-  if (parameter ? HARMLESS_PARAMETER.test(parameter) : /:\/\/[^\s"']*$/.test(before)) return;
+  if (parameter ? HARMLESS_PARAMETER.test(parameter) : !saysSo && /:\/\/[^\s"']*$/.test(before)) return;
   if (/abcdefg|ABCDEFG|(?:[hvHV]-?\d+){3}/.test(token)) return;
   if (token.startsWith('//') || (before.endsWith('\n') && /^[\w+/]{58}/.test(before.slice(-61)))) return;
   const role = nameOf(NAME_BEFORE.exec(before.slice(-56))?.[1] ?? '').role;

@@ -1,5 +1,5 @@
 import { credential, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
-import { FOREIGN_PASSWORD, isSensitive, nameOf, type Role, splitWords } from './names.ts';
+import { isSensitive, nameOf, type Role, splitWords } from './names.ts';
 import { PERSONAL } from './personal.ts';
 import { isCommon, KEYWORDS, STOP_WORDS, WEAK_PASSWORDS, wordShare } from './words.ts';
 
@@ -30,7 +30,9 @@ export function isPlaceholder(value: string): boolean {
   if (/your|insert|replace|paste|enter|put|here|placeholder|redacted/i.test(value) && ASKS_FOR_ONE.test(value))
     return true;
   if (/xxx|XXX|\*\*\*|•|\.\.\.|…/.test(value) && MASKED.test(value)) return true;
-  if (/^[A-Z]+(?:_[A-Z]+\d?)+$/.test(value)) return isSensitive(nameOf(value).role);
+  // The name of a variable or of a header.
+  if (/^(?:[A-Z]+(?:_[A-Z]+\d?)+|[Xx](?:-[A-Za-z]+)+|Authorization)$/.test(value))
+    return isSensitive(nameOf(value).role);
   if (value.length >= 12 && value.endsWith(value[value.length - 1].repeat(12)))
     return value.length < 80 && /^(?:[\w-]{0,12}[-_])?(.)\1+$/.test(value);
   return PATH.test(value) && !isRandom(value);
@@ -55,7 +57,8 @@ export function isRandom(value: string): boolean {
   if (value.length < 16 || /\s/.test(value)) return false;
   if (UUID.test(value)) return true;
   if (HEX.test(value)) return /[a-f]/i.test(value);
-  if (!/[A-Za-z]/.test(value) || /^\d{4}-\d\d-\d\d|:\/\//.test(value)) return false;
+  if (/^\d{4,6}(?:-\d{4,6}){4,}$/.test(value)) return true;
+  if (!/[A-Za-z]/.test(value) || /^\d{4}-\d\d-\d\d|:\/\/|[A-Z][a-z]{4,9}Key$/.test(value)) return false;
   const longest = value
     .slice(0, 400)
     .split(/[-_.:/]/)
@@ -82,15 +85,19 @@ export const looksStrong = (value: string): boolean =>
   !isTechnical(value);
 
 const TECHNICAL =
-  /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d[\w.-]{0,22}|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
+  /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}(?:[a-z]{0,2}\d?|[-_.][\w.-]{1,22})|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
 
 const EXPRESSION =
-  /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$|^\W?\w+(?:Key|Token|Secret|Error|Exception)s?$/;
+  /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
 
 /** A version, date, algorithm, address, file or id: things that stand near a credential's name. */
 export function isTechnical(value: string): boolean {
   if (value.length > 200) return false;
-  if (PROVIDER_ID.test(value) || /^[a-z-]+-v\d$/.test(value) || (TECHNICAL.test(value) && !/^\w{16,}$/.test(value)))
+  if (
+    PROVIDER_ID.test(value) ||
+    /^[a-z-]+-v\d$|^\W?\w*[a-z]{4}(?:Key|Error|Exception)$/.test(value) ||
+    (TECHNICAL.test(value) && !/^\w{16,}$/.test(value))
+  )
     return true;
   return EXPRESSION.test(value) && wordShare(value) > 0.6;
 }
@@ -107,14 +114,16 @@ const DOUBT: Rule = {
   rank: RANK.doubt,
 };
 
-const isPattern = (value: string) => /\(\?[:<!=]|\\[bdsw][*+\]]/.test(value);
+const isPattern = (value: string) => /\(\?[:<!=i]|a-z[\dA_\]]|\\[bdsw][*+\]]/.test(value);
 
 /** The rule by which a value goes, given the role of the name that it surely belongs to. */
 export function ruleFor(role: Role, value: string): Rule | undefined {
   if (isPlaceholder(value)) return undefined;
   switch (role) {
     case 'password':
-      if (FOREIGN_PASSWORD.test(value) && !/\d/.test(value)) return undefined;
+      // The caption of a form's field, in any language.
+      if (/^\p{Lu}?[\p{Ll}\p{Lo} ]+$/u.test(value) && !/^[a-z]+$/.test(value) && nameOf(value).role === 'password')
+        return undefined;
       return value.includes(' ') &&
         /password|contrase|senha|charac/i.test(value) &&
         (isProse(value) || /^[A-Z][A-Za-z ]+$/.test(value))
@@ -125,9 +134,12 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
     case 'likely':
       if (WEAK_PASSWORDS.has(value) || isRandom(value) || /^\d{8,}$/.test(value))
         return isPattern(value) ? undefined : SECRET;
-      return looksMadeUp(value) && !isTechnical(value) ? SECRET : undefined;
+      return looksMadeUp(value) && !isTechnical(value) && !isPattern(value) ? SECRET : undefined;
     case 'maybe':
-      return isRandom(value) && !UUID.test(value) && !isTechnical(value) && !/\.\w{2,5}$|\/.*[-_]|[:([]/.test(value)
+      return isRandom(value) &&
+        !UUID.test(value) &&
+        !isTechnical(value) &&
+        !/\.\w{2,5}$|\/.*[-_]|[:([]|[a-z]{3}[-_][\da-f]{16,}$/.test(value)
         ? DOUBT
         : undefined;
     case 'pin':

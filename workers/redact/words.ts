@@ -38,7 +38,7 @@ export function isCommon(text: string): boolean {
 }
 
 const VOWELS = 'aeiouy';
-const CLUSTERS = `bj bl br bs bb ch ck cl cr ct cc cs dd dg dl dr ds dm ff fl fr ft gg gh gl gn gr gs ht hr ks ld lf ll lm lp
+const CLUSTERS = `bj bl br bs bb ch ck cl cr ct cc cs dd dg dl dr ds dm ff fl fr ft gg gh gl gn gr gs ht hr kn ks ld lf lk ll lm lp
   ls lt lv mb mm mp ms ml nc nd nf ng nk nl nn ns nt nv np ph pl pp pr ps pt rb rc rd rf rg rk rl rm rn rp rr rs rt rv sc
   sh sk sl sm sp ss st sw tc th tl tp tr ts tt tw wh wn wr ws xc xp xt ai au ay ea ee ei eo ey ia ie io oa oi oo ou oy ua
   ue ui qu`;
