@@ -1,5 +1,5 @@
 import type { RunSummary } from './run.ts';
-import type { StepColumns } from './step.ts';
+import { Status, type StepColumns } from './step.ts';
 
 /** Neighbours overlap by this much when a clock rounds starts and ends differently. */
 const SLACK_MS = 1;
@@ -12,10 +12,11 @@ export function criticalPath(
   steps: StepColumns,
   { firstStep, stepCount }: Pick<RunSummary, 'firstStep' | 'stepCount'>,
 ) {
-  const { startMs, endMs, size } = steps;
+  const { startMs, endMs, size, status } = steps;
   const onPath = new Uint8Array(steps.count);
-  // What never ended was waited for until the end.
-  const endOf = (step: number) => (Number.isNaN(endMs[step]) ? Number.MAX_VALUE : endMs[step]);
+  // What is still running was waited for until the end. Any other step without an end is just a moment.
+  const unknownEnd = (step: number) => (status[step] === Status.pending ? Number.MAX_VALUE : startMs[step]);
+  const endOf = (step: number) => (Number.isNaN(endMs[step]) ? unknownEnd(step) : endMs[step]);
   const markAmong = (first: number, end: number) => {
     const siblings: number[] = [];
     for (let step = first; step < end; step += size[step]) if (!Number.isNaN(startMs[step])) siblings.push(step);

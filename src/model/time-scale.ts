@@ -16,6 +16,7 @@ export interface TimeScale {
   stretches: Stretch[];
   startMs: number;
   place(ms: number): number;
+  timeAt(place: number): number;
 }
 
 /** The part of the line that is in view. */
@@ -66,7 +67,13 @@ export function timeScaleOf(steps: StepColumns, run: RunSummary): TimeScale {
       stretch.from + ((ms - stretch.startMs) / (stretch.endMs - stretch.startMs || 1)) * (stretch.to - stretch.from)
     );
   };
-  return { stretches, startMs, place };
+  const timeAt = (at: number) => {
+    const stretch = stretches.find(({ to }) => at <= to) ?? stretches[stretches.length - 1];
+    return (
+      stretch.startMs + ((at - stretch.from) / (stretch.to - stretch.from || 1)) * (stretch.endMs - stretch.startMs)
+    );
+  };
+  return { stretches, startMs, place, timeAt };
 }
 
 /** Times in which no leaf step ran and no step began or ended, where they would crowd out the rest. */

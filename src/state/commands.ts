@@ -1,5 +1,4 @@
 // The one list behind the keys, the help, the palette and the Export menu.
-import { signal } from '@preact/signals';
 import type { Download } from '../model/engine.ts';
 import { saveGif } from '../ui/replay/save-gif.ts';
 import { copyMarkdown, copyPrompt, saveMarkdown, saveReport } from '../ui/story/hand-over.ts';
@@ -10,8 +9,8 @@ import { save } from './notices.ts';
 import { chooseFiles } from './open.ts';
 import { buildPage } from './page-source.ts';
 import { redacting, setRedacting } from './redaction.ts';
-import { hits } from './search.ts';
-import { engine, overview, type RemoteEngine, runIndex, selectRun, TABS, tab } from './trace.ts';
+import { selectHit } from './search.ts';
+import { engine, overview, type RemoteEngine, runIndex, selectRun, showTab, TABS } from './trace.ts';
 import * as waterfall from './waterfall.ts';
 import { panBy, resetZoom, zoomBy, zoomToSelected } from './zoom.ts';
 
@@ -27,19 +26,14 @@ export interface Command {
   run(): unknown;
 }
 
-/** Speech input and some screen readers clash with shortcuts of one character. */
-export const characterKeys = signal(true);
-
 const download = (make: (remote: RemoteEngine) => Promise<Download>) => async () => {
   if (engine.value) save(await make(engine.value));
 };
 
 const inWaterfall = (action: () => void) => () => {
-  tab.value = 'Waterfall';
+  showTab('Waterfall');
   action();
 };
-
-const selectHit = (direction: 1 | -1) => waterfall.selectNext(direction, (step) => hits.value.found[step] === 1);
 
 function moveRun(by: number): void {
   const count = overview.value?.runs.length ?? 1;
@@ -79,7 +73,7 @@ export const COMMANDS: readonly Command[] = [
   { id: 'critical-path', group: 'Waterfall', title: 'Only the critical path', keys: ['p'], run: waterfall.toggleCriticalPath },
   { id: 'clear-filters', group: 'Waterfall', title: 'Clear filters', keys: ['x'], run: waterfall.clearFilters },
 
-  ...TABS.map((name, index): Command => ({ id: `view-${name}`, group: 'Views', title: `Show ${name}`, keys: [`${index + 1}`], run: () => Object.assign(tab, { value: name }) })),
+  ...TABS.map((name, index): Command => ({ id: `view-${name}`, group: 'Views', title: `Show ${name}`, keys: [`${index + 1}`], run: () => showTab(name) })),
   { id: 'focus-tree', group: 'Views', title: 'Go to the waterfall’s rows', keys: ['g'], run: inWaterfall(() => focusSoon('waterfall')) },
 
   { id: 'open', group: 'Files', title: 'Open trace files', keys: ['o'], always: true, run: () => chooseFiles('open') },

@@ -8,6 +8,19 @@ export function showDialog(name: DialogName | null): void {
   dialog.value = name;
 }
 
+/** Counts the dialogs that views open for themselves too. */
+export function isDialogOpen(): boolean {
+  return document.querySelector('dialog[open]') !== null;
+}
+
+/** Gives the keys to the rows, unless the user has put them somewhere else. */
+export function focusRowsIfIdle(): void {
+  setTimeout(() => {
+    if (document.activeElement?.matches('body, #open-files'))
+      document.getElementById('waterfall')?.focus({ preventScroll: true });
+  });
+}
+
 /** Focuses an element once the view that holds it has rendered. */
 export function focusSoon(id: string): void {
   const focus = () => document.getElementById(id)?.focus();

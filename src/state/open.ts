@@ -1,14 +1,15 @@
 // Opening files: each choice gets workers of its own, and replaces what is open only once it has been read.
-import { batch, signal } from '@preact/signals';
+import { batch, type Signal, signal } from '@preact/signals';
 import type { InputFile, Overview, TaskProgress } from '../model/engine.ts';
 import { plural } from '../model/format.ts';
 import type { FormatId } from '../model/run.ts';
 import { NO_STEP } from '../model/step.ts';
+import { focusRowsIfIdle } from './dialogs.ts';
 import { alertText, announce, attempt, spoken } from './notices.ts';
 import { redacting, refreshText, rules, scan, scanning } from './redaction.ts';
 import { query, takeHits } from './search.ts';
 import { engine, overview, revision, runIndex, selectedStep, spotlight, tab, wording } from './trace.ts';
-import { resetWaterfall } from './waterfall.ts';
+import { LISTING_CHOICES, resetWaterfall } from './waterfall.ts';
 import { type Crew, takeCrew, warmUp } from './workers.ts';
 
 export const busy = signal(false);
@@ -18,24 +19,27 @@ export const chosenFormat = signal<FormatId | undefined>(undefined);
 export const fileHandle = signal<FileSystemFileHandle | null>(null);
 
 let settled: Crew | null = null;
-/** The files being read, and how to put back what was open before them. */
-let loading: { crew: Crew; restore(): void } | null = null;
+/** The files being read and, once their preview is on screen, how to put back what was open before them. */
+let loading: { crew: Crew; restore?(): void } | null = null;
 
 export async function openFiles(files: InputFile[], handle: FileSystemFileHandle | null = null): Promise<void> {
   if (files.length === 0) return;
   abandonLoading();
   const crew = takeCrew();
-  const mine = { crew, restore: rememberScreen() };
+  const mine: typeof loading = { crew };
   loading = mine;
   crew.onDeath = () => onDeath(crew);
   crew.onEvent = (event) => {
-    if (event.type === 'preview') show(crew, event.overview);
-    else if (event.type === 'hits') takeHits(event);
+    if (event.type === 'preview') {
+      mine.restore ??= rememberScreen();
+      show(crew, event.overview);
+    } else if (event.type === 'hits') takeHits(event);
     else if (crew === (loading?.crew ?? settled)) tasks.value = event.tasks;
   };
   batch(() => {
     busy.value = true;
     alertText.value = null;
+    tasks.value = [];
   });
   spoken.value = 'Opening…';
 
@@ -52,6 +56,7 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
         chosenFormat.value = undefined;
         busy.value = false;
       });
+      focusRowsIfIdle();
       spoken.value = `Opened ${plural(opened.runs.length, 'run')} with ${plural(opened.stepCount, 'step')}.`;
     } finally {
       if (loading === mine) abandonLoading();
@@ -121,7 +126,7 @@ function show(crew: Crew, next: Overview): void {
   const { problems, files, runs } = next;
   batch(() => {
     if (engine.value === crew.remote) {
-      const untouched = selectedStep.value <= 0;
+      const untouched = selectedStep.value <= 0 && runIndex.value === 0;
       showChanged(next);
       if (untouched) landOnFirstFailure(next);
     } else {
@@ -152,17 +157,13 @@ function landOnFirstFailure({ runs, complete }: Overview): void {
 }
 
 function rememberScreen(): () => void {
-  const remembered = [engine, overview, wording, tab, runIndex, selectedStep, redacting, rules, scanning].map(
-    (state) => {
-      const { value } = state;
-      return () => Object.assign(state, { value });
-    },
-  );
-  const remote = engine.value;
+  const trace = [engine, overview, wording, redacting, rules, scanning];
+  const position = [tab, runIndex, selectedStep, spotlight, query, ...LISTING_CHOICES];
+  const remembered = new Map<Signal<unknown>, unknown>([...trace, ...position].map((state) => [state, state.value]));
   return () => {
-    if (engine.value === remote) return;
-    for (const restore of remembered) restore();
-    if (remote) attempt(scan);
+    for (const [state, value] of remembered) state.value = value;
+    revision.value++;
+    if (engine.value) attempt(scan);
   };
 }
 
@@ -172,13 +173,14 @@ function abandonLoading(): void {
   loading = null;
   crew.stop();
   batch(() => {
-    restore();
+    restore?.();
     busy.value = false;
     tasks.value = [];
   });
 }
 
 function onDeath(crew: Crew): void {
+  abandonLoading();
   if (crew === settled) {
     crew.stop();
     settled = null;
@@ -188,7 +190,6 @@ function onDeath(crew: Crew): void {
       tasks.value = [];
     });
   }
-  abandonLoading();
   alertText.value =
     'The worker that held the trace stopped, perhaps for lack of memory. Open the file again, or a part of it.';
 }

@@ -1,5 +1,6 @@
-import { COMMANDS, type Command, characterKeys } from './commands.ts';
-import { dialog } from './dialogs.ts';
+import { characterKeys } from './character-keys.ts';
+import { COMMANDS, type Command } from './commands.ts';
+import { isDialogOpen } from './dialogs.ts';
 import { attempt } from './notices.ts';
 import { overview } from './trace.ts';
 
@@ -24,7 +25,7 @@ export function isTyping(target: EventTarget | null): boolean {
 }
 
 export function runKey(event: KeyboardEvent): void {
-  if (event.defaultPrevented || dialog.value) return;
+  if (event.defaultPrevented || isDialogOpen()) return;
   // On many layouts AltGr, which reads as Ctrl with Alt, is how brackets are typed.
   const modified = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (event.altKey && event.key.length > 1) return;

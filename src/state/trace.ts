@@ -29,6 +29,10 @@ export const runs = computed<RunSummary[]>(() => {
 });
 export const currentRun = computed<RunSummary | undefined>(() => runs.value[runIndex.value]);
 
+export function showTab(name: Tab): void {
+  tab.value = name;
+}
+
 export function selectRun(run: RunIndex): void {
   if (run === runIndex.value) return;
   batch(() => {

@@ -12,6 +12,7 @@ import {
   statusOf,
 } from '../model/rows.ts';
 import { isFailureOrigin, KINDS, NO_STEP, PHASES, STATUSES, type StepIndex } from '../model/step.ts';
+import { focusRowsIfIdle } from './dialogs.ts';
 import { announce } from './notices.ts';
 import { overview, runIndex, selectedStep, spotlight } from './trace.ts';
 
@@ -22,6 +23,10 @@ const plumbingChoice = signal<boolean | null>(null);
 const collapseFrom = signal(Number.POSITIVE_INFINITY);
 const toggled = signal<ReadonlyMap<number, boolean>>(new Map());
 const forced = signal<StepIndex>(NO_STEP);
+/** What the user chose to list. */
+export const LISTING_CHOICES = [filter, onlyCriticalPath, plumbingChoice, collapseFrom, toggled, forced];
+/** Counts up when the selected row should come into view, though it may be the same row. */
+export const revealRequests = signal(0);
 /** Set by the view. */
 export const rowsPerPage = signal(20);
 
@@ -106,9 +111,10 @@ effect(() => {
 });
 
 /** Changes what is listed. If that hides the selected step, the selection moves to the nearest row before it. */
-function relist(change: () => void): void {
+function relist(change: () => void, reveal = true): void {
   batch(() => {
     change();
+    if (reveal) revealRequests.value++;
     forced.value = NO_STEP;
     if (selectedRow.value < 0) selectRow(rowAtOrBefore(rows.value, selectedStep.value));
   });
@@ -130,7 +136,9 @@ export const isFiltered = computed(
 );
 
 export function changeFilter(change: Partial<Filter>): void {
-  relist(() => Object.assign(filter, { value: { ...filter.value, ...change } }));
+  relist(() => {
+    filter.value = { ...filter.value, ...change };
+  });
 }
 
 export function toggleFilter(part: 'kinds' | 'phases' | 'statuses', code: number): void {
@@ -143,6 +151,8 @@ export function clearFilters(): void {
     onlyCriticalPath.value = false;
     spotlight.value = null;
   });
+  // The buttons that do this vanish with the filters.
+  focusRowsIfIdle();
 }
 
 export function toggleCriticalPath(): void {
@@ -169,14 +179,22 @@ export function toggleRow(row: number): void {
   const { steps, state } = rows.value;
   const serial = shown.value?.steps.serial[steps[row]];
   if (serial === undefined || !(state[row] & Row.parent)) return;
-  relist(() => {
+  const toggle = () => {
     toggled.value = new Map(toggled.value).set(serial, !(state[row] & Row.collapsed));
+  };
+  relist(toggle, row === selectedRow.value);
+}
+
+function goTo(step: StepIndex): void {
+  batch(() => {
+    selectedStep.value = step;
+    revealRequests.value++;
   });
 }
 
 export function selectRow(row: number): void {
   const { steps } = rows.value;
-  if (steps.length > 0) selectedStep.value = steps[Math.max(0, Math.min(steps.length - 1, row))];
+  if (steps.length > 0) goTo(steps[Math.max(0, Math.min(steps.length - 1, row))]);
 }
 
 export function moveBy(rowCount: number): void {
@@ -204,7 +222,7 @@ export function selectNext(direction: 1 | -1, test: (step: StepIndex) => boolean
   for (let distance = 1; distance <= stepCount; distance++) {
     const step = firstStep + ((from + direction * distance + stepCount) % stepCount);
     if (!test(step)) continue;
-    selectedStep.value = step;
+    goTo(step);
     return true;
   }
   return false;

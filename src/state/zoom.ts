@@ -1,5 +1,5 @@
 import { computed, effect, signal } from '@preact/signals';
-import { timeScaleOf, type Zoom } from '../model/time-scale.ts';
+import { type TimeScale, timeScaleOf, type Zoom } from '../model/time-scale.ts';
 import { engine, selectedStep } from './trace.ts';
 import { shown } from './waterfall.ts';
 
@@ -8,12 +8,18 @@ const NARROWEST_MS = 0.05;
 const MARGIN = 0.1;
 
 export const zoom = signal<Zoom>(WHOLE);
+export const isZoomed = computed(() => zoom.value.to - zoom.value.from < 1);
 export const timeScale = computed(() => shown.value && timeScaleOf(shown.value.steps, shown.value.run));
 
-const runSerial = computed(() => shown.value?.run.serial);
+// Another run starts unzoomed. When the same run grows, a zoomed view stays on its times.
+let before: { remote: unknown; serial: number | undefined; scale: TimeScale | null } | undefined;
 effect(() => {
-  void [engine.value, runSerial.value];
-  zoom.value = WHOLE;
+  const [old, scale] = [before, timeScale.value];
+  before = { remote: engine.value, serial: shown.value?.run.serial, scale };
+  const { from, to } = zoom.peek();
+  const grew = old && old.remote === before.remote && old.serial === before.serial;
+  const moved = (at: number) => (grew && scale && old.scale ? scale.place(old.scale.timeAt(at)) : Number.NaN);
+  zoom.value = to - from < 1 && moved(from) < moved(to) ? { from: moved(from), to: moved(to) } : WHOLE;
 });
 
 function narrowest(): number {

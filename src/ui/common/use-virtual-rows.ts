@@ -9,12 +9,16 @@ export interface VirtualRows {
   /** The rows to render: `first` up to but excluding `last`. */
   first: number;
   last: number;
+  /** The first row that is in sight. */
+  top: number;
   rowsPerPage: number;
   /** The height of the scroller's only child, in which the rows are placed absolutely. */
   spacerPx: number;
   topOf(row: number): number;
   /** Scrolls just far enough to show a row, or centres one that is far away. */
   reveal(row: number): void;
+  /** Scrolls down by this many rows. */
+  shift(rowCount: number): void;
 }
 
 export function useVirtualRows(scroller: RefObject<HTMLElement | null>, count: number, rowPx: number): VirtualRows {
@@ -45,8 +49,13 @@ export function useVirtualRows(scroller: RefObject<HTMLElement | null>, count: n
     first: Math.max(0, Math.floor(offset / rowPx) - spare),
     last: Math.min(count, Math.ceil((offset + height) / rowPx) + spare),
     rowsPerPage: Math.max(1, Math.floor(height / rowPx)),
+    top: Math.floor(offset / rowPx),
     spacerPx,
     topOf: (row) => row * rowPx - (scale > 1 ? offset - scrolled : 0),
+    shift(rowCount) {
+      scroller.current?.scrollBy(0, (rowCount * rowPx) / scale);
+      measure();
+    },
     reveal(row) {
       const element = scroller.current;
       if (!element) return;

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import { useLayoutEffect } from 'preact/hooks';
-import { dialog } from '../../state/dialogs.ts';
+import { isDialogOpen } from '../../state/dialogs.ts';
 import { openTransfer } from '../../state/drop.ts';
 import { attempt } from '../../state/notices.ts';
 import { busy } from '../../state/open.ts';
@@ -34,7 +34,7 @@ export function App() {
       attempt(() => openTransfer(dataTransfer));
     });
     addEventListener('paste', ({ target, clipboardData }) => {
-      if (clipboardData && !isTyping(target) && !dialog.value) attempt(() => openTransfer(clipboardData));
+      if (clipboardData && !isTyping(target) && !isDialogOpen()) attempt(() => openTransfer(clipboardData));
     });
   }, []);
 

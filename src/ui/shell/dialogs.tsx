@@ -1,9 +1,10 @@
 import { type DialogName, dialog, showDialog } from '../../state/dialogs.ts';
 import { Dialog } from '../common/dialog.tsx';
+import { ReviewPanel } from '../redaction/review-panel.tsx';
+import { RunList } from '../runs/run-list.tsx';
 import { FileList, ProblemList } from './files.tsx';
 import { KeyList, Palette } from './keys.tsx';
 import { Recipes } from './recipes.tsx';
-import { PARTS } from './views.tsx';
 import './dialogs.css';
 
 const close = () => showDialog(null);
@@ -15,8 +16,7 @@ function Licences() {
 }
 
 function Runs() {
-  const { RunList } = PARTS;
-  return RunList ? <RunList onPick={close} /> : null;
+  return <RunList onPick={close} />;
 }
 
 const DIALOGS = {
@@ -31,9 +31,8 @@ const DIALOGS = {
 
 export function Dialogs() {
   const name = dialog.value;
-  const { ReviewPanel } = PARTS;
   if (name === null) return null;
-  if (name === 'review') return ReviewPanel ? <ReviewPanel onClose={close} /> : null;
+  if (name === 'review') return <ReviewPanel onClose={close} />;
   const [title, Body] = DIALOGS[name];
   return (
     <Dialog key={name} title={title} class={`dialog-${name}`} onClose={close}>

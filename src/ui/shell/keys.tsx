@@ -1,6 +1,7 @@
 // The two views of the command list: every key, and the palette.
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { COMMANDS, type Command, characterKeys } from '../../state/commands.ts';
+import { characterKeys, toggleCharacterKeys } from '../../state/character-keys.ts';
+import { COMMANDS, type Command } from '../../state/commands.ts';
 import { showDialog } from '../../state/dialogs.ts';
 import { isAvailable, runCommand } from '../../state/run-command.ts';
 
@@ -27,11 +28,7 @@ export function KeyList() {
   return (
     <>
       <label class="key-choice">
-        <input
-          type="checkbox"
-          checked={characterKeys.value}
-          onChange={() => Object.assign(characterKeys, { value: !characterKeys.value })}
-        />
+        <input type="checkbox" checked={characterKeys.value} onChange={toggleCharacterKeys} />
         Use shortcuts of a single character
       </label>
       <div class="key-groups">

@@ -1,11 +1,18 @@
-import { CircleAlert, ShieldCheck, ShieldOff, X } from 'lucide-preact';
+import { CircleAlert, Ellipsis, ShieldCheck, ShieldOff, X } from 'lucide-preact';
 import { FILE_CHANGED } from '../../model/engine.ts';
 import { plural } from '../../model/format.ts';
+import { characterKeys } from '../../state/character-keys.ts';
+import { focusRowsIfIdle } from '../../state/dialogs.ts';
 import { alertText, attempt, remark, spoken } from '../../state/notices.ts';
 import { busy, cancelTask, tasks } from '../../state/open.ts';
 import { redacting, scan, scanning } from '../../state/redaction.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { overview, wording } from '../../state/trace.ts';
+
+function dismiss(): void {
+  alertText.value = null;
+  focusRowsIfIdle();
+}
 
 export function Alert() {
   const text = alertText.value;
@@ -22,12 +29,7 @@ export function Alert() {
           {offer[1]}
         </button>
       )}
-      <button
-        type="button"
-        class="button icon"
-        aria-label="Dismiss"
-        onClick={() => Object.assign(alertText, { value: null })}
-      >
+      <button type="button" class="button icon" aria-label="Dismiss" onClick={dismiss}>
         <X aria-hidden="true" />
       </button>
     </div>
@@ -66,13 +68,22 @@ export function StatusBar() {
       <span class="visually-hidden" role="status">
         {spoken.value}
       </span>
-      {overview.value && (
+      {overview.value && characterKeys.value && (
         <span class="wide-only">
           <kbd>↑</kbd> <kbd>↓</kbd> move &nbsp; <kbd>e</kbd> next failure
         </span>
       )}
       <button type="button" class="wide-only" onClick={() => runCommand('keys')}>
-        <kbd>?</kbd> all keys
+        {characterKeys.value && <kbd>?</kbd>} all keys
+      </button>
+      <button
+        type="button"
+        class="button icon"
+        aria-label="Commands"
+        title="Commands (Ctrl/⌘ K)"
+        onClick={() => runCommand('palette')}
+      >
+        <Ellipsis aria-hidden="true" />
       </button>
     </footer>
   );

@@ -36,7 +36,13 @@ export function Welcome() {
           <CommandLink id="open-folder" />
           {canFollow && <CommandLink id="follow" />}
         </p>
-        <p class="muted formats">{Object.values(FORMAT_NAMES).slice(1).join(' · ')}</p>
+        <ul class="muted formats" aria-label="Formats">
+          {Object.values(FORMAT_NAMES)
+            .slice(1)
+            .map((name) => (
+              <li key={name}>{name}</li>
+            ))}
+        </ul>
       </div>
 
       <h3>Try a sample</h3>
@@ -55,7 +61,7 @@ export function Welcome() {
         <CommandLink id="download-app" />
         <CommandLink id="licences" />
       </p>
-      {!canFollow && <p class="muted formats">{WHY_NO_FOLLOW}</p>}
+      {!canFollow && <p class="muted">{WHY_NO_FOLLOW}</p>}
     </div>
   );
 }

@@ -2,11 +2,15 @@ import { signal } from '@preact/signals';
 import { List } from 'lucide-preact';
 import { formatCount } from '../../model/format.ts';
 import { focusSoon, showDialog } from '../../state/dialogs.ts';
-import { currentRun, overview, TABS, type Tab, tab } from '../../state/trace.ts';
+import { currentRun, overview, showTab, TABS, type Tab, tab } from '../../state/trace.ts';
 import { Splitter } from '../common/splitter.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { TraceText } from '../common/trace-text.tsx';
-import { PARTS, TAB_VIEWS } from './views.tsx';
+import { StepDetails } from '../details/step-details.tsx';
+import { Verdict } from '../diagnosis/verdict.tsx';
+import { RunList } from '../runs/run-list.tsx';
+import { RunFigures } from '../statistics/run-figures.tsx';
+import { TAB_VIEWS } from './views.tsx';
 
 const runsWidth = signal(230);
 const detailsWidth = signal(Math.round(Math.max(320, Math.min(560, innerWidth * 0.29))));
@@ -14,7 +18,6 @@ const detailsWidth = signal(Math.round(Math.max(320, Math.min(560, innerWidth * 
 const TABS_WITH_DETAILS: Tab[] = ['Waterfall', 'Story', 'Replay'];
 
 export function Workspace() {
-  const { RunList, StepDetails } = PARTS;
   const View = TAB_VIEWS[tab.value];
   const severalRuns = (overview.value?.runs.length ?? 0) > 1;
   const backToRows = (event: KeyboardEvent) => {
@@ -29,21 +32,21 @@ export function Workspace() {
     >
       {severalRuns && (
         <div class="runs-pane">
-          {RunList && <RunList />}
+          <RunList />
           <Splitter label="Width of the run list" width={runsWidth} min={170} max={480} />
         </div>
       )}
       <div class="centre">
         <Summary />
-        <Tabs label="Views" names={TABS} current={tab.value} onChange={(name) => Object.assign(tab, { value: name })}>
-          {View && currentRun.value && <View />}
+        <Tabs label="Views" names={TABS} current={tab.value} onChange={showTab}>
+          {currentRun.value && <View />}
         </Tabs>
       </div>
       {TABS_WITH_DETAILS.includes(tab.value) && (
         // biome-ignore lint/a11y/noStaticElementInteractions: it hears Escape from whatever has focus inside
         <div class="details-pane" onKeyDown={backToRows}>
           <Splitter label="Width of the details" width={detailsWidth} min={280} max={900} direction={-1} />
-          {StepDetails && <StepDetails />}
+          <StepDetails />
         </div>
       )}
     </div>
@@ -51,7 +54,6 @@ export function Workspace() {
 }
 
 function Summary() {
-  const { Verdict, RunFigures } = PARTS;
   const run = currentRun.value;
   const opened = overview.value;
   if (!opened) return null;
@@ -70,8 +72,8 @@ function Summary() {
       )}
       {!opened.complete && <p class="summary-note">Reading the file. These are its first steps.</p>}
       {opened.complete && !run && <p class="summary-note">The file holds no runs.</p>}
-      {opened.complete && run && Verdict && <Verdict />}
-      {opened.complete && run && RunFigures && <RunFigures />}
+      {opened.complete && run && <Verdict />}
+      {opened.complete && run && <RunFigures />}
     </section>
   );
 }

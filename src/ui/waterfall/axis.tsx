@@ -12,7 +12,7 @@ export function percentInView(at: number): number {
 }
 
 function ticksInView(widthPx: number) {
-  return timeScale.value ? ticksOf(timeScale.value, zoom.value, Math.max(1, widthPx / TICK_SPACING_PX)) : [];
+  return timeScale.value ? ticksOf(timeScale.value, zoom.value, Math.max(2, widthPx / TICK_SPACING_PX)) : [];
 }
 
 function gapsInView() {

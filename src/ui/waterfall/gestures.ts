@@ -5,6 +5,7 @@ import { panBy, zoomBy } from '../../state/zoom.ts';
 const ZOOM_PER_PX = 1.006;
 const LARGEST_NOTCH_PX = 60;
 const LINE_PX = 16;
+const DRAG_PX = 4;
 
 export function wheelZoom({ deltaY, deltaMode }: WheelEvent): number {
   const px = deltaMode === 0 ? deltaY : deltaY * LINE_PX;
@@ -21,6 +22,7 @@ export function useGestures(area: RefObject<HTMLElement | null>, axis: RefObject
     const fraction = (clientX: number) => (clientX - ruler.getBoundingClientRect().left) / ruler.clientWidth;
     const overBars = ({ clientX }: MouseEvent) => fraction(clientX) >= 0 && fraction(clientX) <= 1;
     const pointers = new Map<number, number>();
+    let draggedPx = 0;
 
     const onWheel = (event: WheelEvent) => {
       if (!overBars(event)) return;
@@ -36,6 +38,7 @@ export function useGestures(area: RefObject<HTMLElement | null>, axis: RefObject
       if (before === undefined) return;
       const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
       pointers.set(pointerId, clientX);
+      draggedPx += Math.abs(clientX - before);
       if (other === undefined) panBy((before - clientX) / ruler.clientWidth);
       else
         zoomBy(
@@ -44,13 +47,17 @@ export function useGestures(area: RefObject<HTMLElement | null>, axis: RefObject
         );
     };
     const onDown = (event: PointerEvent) => {
+      draggedPx = 0;
       const onSplitter = (event.target as Element).matches('.splitter');
       if (event.button === 0 && overBars(event) && !onSplitter) pointers.set(event.pointerId, event.clientX);
     };
+    // The end of a drag is no click on the row beneath it.
+    const onClick = (event: MouseEvent) => draggedPx > DRAG_PX && event.detail > 0 && event.stopPropagation();
     const onEnd = ({ pointerId }: PointerEvent) => pointers.delete(pointerId);
 
     element.addEventListener('wheel', onWheel, options);
     element.addEventListener('pointerdown', onDown, options);
+    element.addEventListener('click', onClick, { ...options, capture: true });
     addEventListener('pointermove', onMove, options);
     addEventListener('pointerup', onEnd, options);
     addEventListener('pointercancel', onEnd, options);

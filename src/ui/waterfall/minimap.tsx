@@ -1,7 +1,7 @@
 import { computed } from '@preact/signals';
 import { isFailureOrigin, KINDS } from '../../model/step.ts';
 import { shown } from '../../state/waterfall.ts';
-import { resetZoom, timeScale, zoom, zoomBy, zoomTo } from '../../state/zoom.ts';
+import { isZoomed, resetZoom, timeScale, zoom, zoomBy, zoomTo } from '../../state/zoom.ts';
 import { wheelZoom } from './gestures.ts';
 
 const COLUMNS = 500;
@@ -24,7 +24,7 @@ const paths = computed(() => {
     if (steps.size[step] > 1 && !fails) continue;
     const from = column(steps.startMs[step]);
     const to = Number.isNaN(steps.endMs[step]) ? from : column(steps.endMs[step]);
-    if (fails) failed.add(to);
+    if (fails) failed.add(Math.max(2, Math.min(COLUMNS - 3, to)));
     const base = Math.floor((index / run.stepCount) * BANDS) * COLUMNS;
     if (steps.size[step] === 1 && !(cells[base + from] && cells[base + to]))
       cells.fill(steps.kind[step] + 1, base + from, base + to + 1);
@@ -46,7 +46,7 @@ export function Minimap() {
   const onPointerDown = (down: PointerEvent) => {
     const map = down.currentTarget as HTMLElement;
     const start = placeOf(down, map);
-    const zoomed = to - from < 1;
+    const zoomed = isZoomed.value;
     const grip = start >= from && start <= to ? start : (from + to) / 2;
     const moveWindow = (at: number) => zoomTo(from + at - grip, to + at - grip);
     if (zoomed) moveWindow(start);
@@ -77,7 +77,7 @@ export function Minimap() {
         {paths.value.byKind.map((d, kind) => d && <path key={kind} d={d} stroke={`var(--kind-${KINDS[kind]})`} />)}
         {paths.value.failures && <path class="minimap-failures" d={paths.value.failures} />}
       </svg>
-      {to - from < 1 && (
+      {isZoomed.value && (
         <span class="minimap-window" style={{ left: `${from * 100}%`, width: `${(to - from) * 100}%` }} />
       )}
     </div>

@@ -1,12 +1,13 @@
 // biome-ignore-all lint/a11y: focus and keys stay on the treegrid, whose rows are placed absolutely
 import { ChevronRight } from 'lucide-preact';
 import type { StepText } from '../../model/engine.ts';
-import { formatDuration } from '../../model/format.ts';
+import { formatDuration, shorten } from '../../model/format.ts';
 import { Row, type Rows } from '../../model/rows.ts';
 import {
   durationOf,
   Flag,
   isFailure,
+  isFailureOrigin,
   KINDS,
   Result,
   STATUS_WORDS,
@@ -40,8 +41,7 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
   const step = rows.steps[row];
   const state = rows.state[row];
   const note = noteOf(steps, step);
-  const aside =
-    text && (text.model && !text.name.includes(text.model) ? text.model : text.label !== text.name && text.label);
+  const [name, aside] = wordsOf(text).map((words) => shorten(words, LONGEST_NAME));
   const inferred = steps.flags[step] & Flag.inferredTime;
   const isHit = hits.value.found[step] === 1;
   return (
@@ -75,12 +75,12 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
           {state & Row.parent ? <ChevronRight aria-hidden="true" /> : null}
         </span>
         <KindBadge kind={KINDS[steps.kind[step]]} />
-        <span class="ellipsis" title={text?.name.slice(0, LONGEST_NAME)}>
-          <TraceText text={text?.name.slice(0, LONGEST_NAME) ?? ''} />
+        <span class="ellipsis" title={name}>
+          <TraceText text={name} />
           {aside && (
             <span class="row-aside">
               {' '}
-              <TraceText text={aside.slice(0, LONGEST_NAME)} />
+              <TraceText text={aside} />
             </span>
           )}
         </span>
@@ -98,6 +98,13 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
       <Bar steps={steps} step={step} />
     </div>
   );
+}
+
+/** What a row is called, and what stands beside that. A label such as "Turn 2" says its name already. */
+function wordsOf({ name, label, model }: StepText = { name: '', label: '', model: '' }): [string, string] {
+  if (!name.includes(model)) return [name, model];
+  if (label === name) return [name, ''];
+  return label.toLowerCase().startsWith(`${name.toLowerCase()} `) ? [label, ''] : [name, label];
 }
 
 const NOTE_SIGNS = { bad: '✕', warn: '!', quiet: '○' };
@@ -135,7 +142,7 @@ function Bar({ steps, step }: { steps: StepColumns; step: StepIndex }) {
         style={{
           left: left > 100 ? '102%' : `min(${left}%, 100% - 3px)`,
           width: `${right - left}%`,
-          '--bar': isFailure(steps, step) ? 'var(--bad)' : `var(--kind-${KINDS[steps.kind[step]]})`,
+          '--bar': isFailureOrigin(steps, step) ? 'var(--bad)' : `var(--kind-${KINDS[steps.kind[step]]})`,
         }}
       />
     </div>

@@ -2,12 +2,12 @@ import { ChevronDown, ChevronUp, SlidersHorizontal, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { formatCount, plural } from '../../model/format.ts';
 import { KIND_WORDS, KINDS, Kind, PHASE_WORDS, PHASES, STATUS_WORDS, STATUSES, Status } from '../../model/step.ts';
+import { characterKeys } from '../../state/character-keys.ts';
 import { focusSoon } from '../../state/dialogs.ts';
 import { runCommand } from '../../state/run-command.ts';
-import { hits, query } from '../../state/search.ts';
-import { selectedStep, spotlight } from '../../state/trace.ts';
+import { hits, query, searchFor } from '../../state/search.ts';
+import { runs, selectedStep, spotlight } from '../../state/trace.ts';
 import * as waterfall from '../../state/waterfall.ts';
-import { zoom } from '../../state/zoom.ts';
 import { TraceText } from '../common/trace-text.tsx';
 import { usePopup } from '../common/use-popup.ts';
 import './toolbar.css';
@@ -39,7 +39,6 @@ export function Toolbar() {
             </span>
           </CommandChip>
         )}
-        {zoom.value.to - zoom.value.from < 1 && <CommandChip id="zoom-reset">Reset zoom</CommandChip>}
       </div>
       <MoreOptions />
     </div>
@@ -69,7 +68,8 @@ function hitWords(): string {
   const { found, count, state } = hits.value;
   if (query.value === '') return '';
   if (state !== 'done') return `${formatCount(count)} so far${state === 'running' ? '…' : ', stopped'}`;
-  if (!found[selectedStep.value]) return count === 0 ? 'No matches' : plural(count, 'match', 'matches');
+  if (count === 0) return runs.value.length > 1 ? 'None in this run' : 'No matches';
+  if (!found[selectedStep.value]) return plural(count, 'match', 'matches');
   let place = 0;
   for (let step = 0; step <= selectedStep.value; step++) place += found[step];
   return `${formatCount(place)} of ${formatCount(count)}`;
@@ -90,7 +90,7 @@ function Search() {
         autocomplete="off"
         spellcheck={false}
         value={query.value}
-        onInput={({ currentTarget }) => Object.assign(query, { value: currentTarget.value })}
+        onInput={({ currentTarget }) => searchFor(currentTarget.value)}
         onKeyDown={onKeyDown}
       />
       <span
@@ -101,7 +101,7 @@ function Search() {
         {hitWords()}
       </span>
       {query.value === '' ? (
-        <kbd>/</kbd>
+        characterKeys.value && <kbd class="wide-only">/</kbd>
       ) : (
         <>
           <button type="button" aria-label="Previous match" onClick={() => runCommand('previous-hit')}>

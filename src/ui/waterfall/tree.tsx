@@ -1,7 +1,16 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { selectedStep } from '../../state/trace.ts';
+import { rowAtOrBefore } from '../../model/rows.ts';
+import { engine, selectedStep } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
-import { clearFilters, isFiltered, rows, rowsPerPage, selectedRow, shown } from '../../state/waterfall.ts';
+import {
+  clearFilters,
+  isFiltered,
+  revealRequests,
+  rows,
+  rowsPerPage,
+  selectedRow,
+  shown,
+} from '../../state/waterfall.ts';
 import { useVirtualRows } from '../common/use-virtual-rows.ts';
 import { StepRow } from './step-row.tsx';
 
@@ -21,19 +30,34 @@ export function Tree({ namesPx }: { namesPx: number }) {
 
   const block = Math.floor(view.first / NAME_BLOCK);
   const texts = useQuery(
-    async (engine) => {
+    async ({ core }) => {
       const from = Math.max(0, (block - 1) * NAME_BLOCK);
       const wanted = Array.from(listed.steps.subarray(from, (block + 2) * NAME_BLOCK + view.rowsPerPage));
-      const answers = await engine.core.stepTexts(wanted);
+      const answers = await core.stepTexts(wanted);
       return new Map(wanted.map((step, index) => [steps?.serial[step], answers[index]]));
     },
     [listed, block, view.rowsPerPage],
   );
 
+  // A growing file can add rows above the view, which must not push away those that are being read.
+  const top = useRef({ steps, row: 0, serial: -1 });
+  useLayoutEffect(() => {
+    const before = top.current;
+    if (steps && before.steps !== steps && before.row > 0) {
+      const step = steps.serial.indexOf(before.serial);
+      const row = rowAtOrBefore(listed, step);
+      if (listed.steps[row] === step) view.shift(row - before.row);
+    }
+    top.current = { steps, row: view.top, serial: steps?.serial[listed.steps[view.top]] ?? -1 };
+  });
   // By serial number, so that a growing file moves neither the selection nor the scroll.
   useLayoutEffect(() => {
     if (selected >= 0) view.reveal(selected);
-  }, [steps?.serial[selectedStep.value], isFiltered.value]);
+  }, [steps?.serial[selectedStep.value], isFiltered.value, revealRequests.value, engine.value]);
+  // On a small screen the page scrolls too, and the keys must not move the selection out of sight.
+  useLayoutEffect(() => {
+    if (scroller.current?.matches(':focus-visible')) scroller.current.scrollIntoView({ block: 'nearest' });
+  }, [revealRequests.value]);
   useLayoutEffect(() => {
     rowsPerPage.value = view.rowsPerPage;
   }, [view.rowsPerPage]);

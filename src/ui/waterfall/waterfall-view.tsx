@@ -1,5 +1,7 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { focusRowsIfIdle } from '../../state/dialogs.ts';
+import { isZoomed, resetZoom } from '../../state/zoom.ts';
 import { Splitter } from '../common/splitter.tsx';
 import { Axis, GridLines } from './axis.tsx';
 import { useGestures } from './gestures.ts';
@@ -14,6 +16,11 @@ const NARROWEST_BARS_PX = 90;
 /** The name and time columns together. It follows the pane until the user sets it. */
 const namesWidth = signal(0);
 let fittedWidth = 0;
+
+function leaveZoom(): void {
+  resetZoom();
+  focusRowsIfIdle();
+}
 
 export function WaterfallView() {
   const box = useRef<HTMLDivElement>(null);
@@ -41,9 +48,14 @@ export function WaterfallView() {
       <Minimap />
       <div class="waterfall" ref={box} style={{ '--names-width': `${names}px` }}>
         <div class="waterfall-head">
-          <div class="waterfall-titles" aria-hidden="true">
-            <span>Step</span>
-            <span>Time</span>
+          <div class="waterfall-titles">
+            <span aria-hidden="true">Step</span>
+            {isZoomed.value && (
+              <button type="button" class="link" onClick={leaveZoom}>
+                Reset zoom
+              </button>
+            )}
+            <span aria-hidden="true">Time</span>
           </div>
           <Splitter label="Width of the step names" width={namesWidth} min={NARROWEST_NAMES_PX} max={widest} />
           <div class="axis" ref={axis} aria-hidden="true">
