@@ -76,6 +76,7 @@ describe('the origin', () => {
       ['agent a: failed', '  tool task: timed out', '    agent b: timed out', '      model m: AbortError'],
       'subagent-timeout@2',
     ],
+    ['is an MCP request', ['agent a: failed', ['  other initialize: HTTP 401', { phase: 'mcp' }]], 'auth@1'],
     ['is a memory step', ['agent a: failed', ['  other save: locked', { phase: 'memory' }]], 'memory-error@1'],
     ['is a rollback', ['agent a: failed', '  other checkpoint_rollback: by the user'], 'checkpoint-rollback@1'],
     [

@@ -1,5 +1,6 @@
 // The Export menu's documents, for the run that is shown.
-import { announce, save } from '../../state/notices.ts';
+import { copyText } from '../../state/clipboard.ts';
+import { save } from '../../state/notices.ts';
 import { engine, runIndex } from '../../state/trace.ts';
 import { writeReport } from './report.tsx';
 
@@ -13,21 +14,16 @@ export async function saveMarkdown(): Promise<void> {
   if (download) save(download);
 }
 
-async function copy(text: string | undefined, what: string): Promise<void> {
-  if (text === undefined) return;
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    throw new Error('The browser did not allow copying. Try again, or download the Markdown instead.');
-  }
-  announce(`Copied the redacted ${what}.`);
-}
-
 export async function copyMarkdown(): Promise<void> {
-  const download = await engine.value?.story.markdown(runIndex.value);
-  await copy(await download?.blob.text(), 'Markdown');
+  const download = engine.value?.story.markdown(runIndex.value);
+  if (download)
+    await copyText(
+      download.then(({ blob }) => blob.text()),
+      'Copied the redacted Markdown.',
+    );
 }
 
 export async function copyPrompt(): Promise<void> {
-  await copy(await engine.value?.story.prompt(runIndex.value), 'prompt');
+  const prompt = engine.value?.story.prompt(runIndex.value);
+  if (prompt) await copyText(prompt, 'Copied the redacted prompt.');
 }

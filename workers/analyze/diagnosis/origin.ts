@@ -1,5 +1,5 @@
 // Follows a failure down the tree to the step where it began.
-import { Flag, isFailure, Kind, NO_STEP, Result, Status, type StepIndex } from '../../../src/model/step.ts';
+import { Flag, isFailure, Kind, NO_STEP, Phase, Result, Status, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
 import { causeNamedBy, isRejection, withoutStack } from './classify.ts';
 
@@ -68,7 +68,12 @@ function wasStopped(steps: StepTable, step: StepIndex): boolean {
 
 /** More than a stray request or log line. */
 function isTelling(steps: StepTable, step: StepIndex): boolean {
-  return steps.kind[step] !== Kind.other || steps.size[step] > 1 || steps.parent[step] === NO_STEP;
+  return (
+    steps.kind[step] !== Kind.other ||
+    steps.phase[step] !== Phase.none ||
+    steps.size[step] > 1 ||
+    steps.parent[step] === NO_STEP
+  );
 }
 
 function rankOf(trace: Trace, step: StepIndex, outerError: string | undefined, dealtWith: boolean): number {

@@ -59,7 +59,8 @@ export function subjectOf(view: TraceView, step: StepIndex): string {
   const { kind, phase, parent } = view.trace.steps;
   if (kind[step] === Kind.model) return 'the model call';
   if (kind[step] === Kind.validation) return `the check “${nameOf(view, step)}”`;
-  if (kind[step] === Kind.tool && phase[step] === Phase.mcp) return `the MCP tool ${nameOf(view, step)}`;
+  if (phase[step] === Phase.mcp)
+    return `the MCP ${kind[step] === Kind.tool ? 'tool' : 'request'} ${nameOf(view, step)}`;
   if (kind[step] === Kind.tool || kind[step] === Kind.retrieval) return nameOf(view, step);
   if (phase[step] === Phase.subagent) return `the subagent ${nameOf(view, step)}`.replace(/ sub-?agent$/i, '');
   const isRoot = parent[step] === NO_STEP && view.trace.steps.size[step] > 1;
