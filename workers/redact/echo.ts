@@ -152,7 +152,9 @@ function standsAlone(text: string, start: number, end: number): boolean {
 /** Whether the place belongs to the format: one of its keys, enums, times or counts, or the inside of an id. */
 function isFormats(text: string, { start, end }: Hit, { role, isKey, inPayload }: Field): boolean {
   if (role === 'time' || role === 'count') return /^[\d\s:.TZ+-]+$/.test(text) && (!inPayload || role === 'count');
-  if (!isKey && role !== 'enum' && role !== 'id') return false;
+  // OpenTelemetry writes an attribute's name as the value of `key`.
+  const isAttribute = role === 'maybe' && !inPayload;
+  if (!isKey && !isAttribute && role !== 'enum' && role !== 'id') return false;
   if (role === 'id' && end - start < text.length && (HEX.test(text) || UUID.test(text))) return true;
   if (end - start >= 2 * UNMISTAKABLE || /\s/.test(text)) return false;
   const found = text.slice(start, end);

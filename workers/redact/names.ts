@@ -146,7 +146,7 @@ function roleOf(name: string, all: string[]): Role {
   if (OPAQUE.has(last) || words[0] === 'encrypted' || /^sha\d/i.test(name)) return 'opaque';
   if (TIME.has(last)) return 'time';
   if (COUNT.has(last) || /\btoken count\b|\busage\b/.test(spaced)) return 'count';
-  if (ENUM.has(last)) return 'enum';
+  if (ENUM.has(last) || spaced.endsWith('operation name')) return 'enum';
   if (ABOUT.has(last) || words.length > 6) return 'none';
   // As in API_KEY_BILLING.
   for (let count = words.length - 1; count > 0; count--) {

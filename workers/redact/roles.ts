@@ -29,6 +29,8 @@ interface Siblings {
   type: string;
 }
 
+const MEMORY_TOOL = /^(?:memory_(?:search|get|list|recall)|(?:search|recall|retrieve|load)_memor(?:y|ies))$/;
+const FAILURE = /^\W*(?:\w*error|fail|could not|exception|no )/i;
 const NOT_IN_GROUP =
   /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience|example|pattern|title|\$/i;
 
@@ -85,6 +87,13 @@ export class Roles {
         if (name.role === 'none') return frame.name.group && frame.role === 'none' ? 'likely' : frame.role;
       } else if (key === 'data' && /redacted_thinking|encrypted/.test(type)) return 'opaque';
       else if (frame.role === 'memory' || (key === 'content' && /[_:]memory$/.test(type))) return 'memory';
+      else if (
+        name.payload &&
+        key !== 'input' &&
+        MEMORY_TOOL.test(said) &&
+        !FAILURE.test(this.text.substr(this.tape.start[token], 80))
+      )
+        return 'memory';
       else if (described) return role;
       else if (key === 'data' && (type === 'Secret' || type === 'Opaque')) return 'secret';
       else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';

@@ -31,7 +31,17 @@ const COMMON = wordSet(`id ids name type kind status role object event events le
   action requires queued incomplete interpreter file search body log line source format invocation params lc constructor
   production development staging localhost database anonymous username administrator internal external standard
   postgresql rabbitmq keycloak grafana jenkins elastic minioadmin something anything whatever available mandatory
-  credentials keychain environment variable`);
+  credentials keychain environment variable
+  aborted active additional adk aggregated annotations answer anthropic api approval artifact attachment batches begin
+  blocked blocks boundary branch caller category cause changes chat checkpoint choice chunk claude codex columns
+  command comment compact compacted complete config contents conversation cost costs create cwd date deferred denial
+  depth description detail document documents embedding entity err exec execute exit expected failure fallback
+  feedback final flags formatted framework gcp generations has head history hook http image inference instruction
+  instructions instrumentation interrupted invoke lang langchain langgraph langsmith latency length library limit memory
+  middleware msg names namespace node num offset open openai options out outcome page parameters patch path phase
+  processes project provider pydantic query raw reasons reference refusal requests retrieval retry return rollout rows
+  runtime sdk seconds seq service signal signature size snapshot spawn stderr stdout stream sub subagent subtype task
+  telemetry thinking timed timeout title traceloop tracing transport truncated turns types update url usd vertex web`);
 
 export function isCommon(text: string): boolean {
   return splitWords(text).every((word) => COMMON.has(word) || KEYWORDS.has(word) || WEAK_PASSWORDS.has(word));

@@ -146,6 +146,14 @@ describe('memory and embedded files', () => {
     });
   });
 
+  test("a memory tool's result goes, but not its failure", async () => {
+    const results = ['[{"fact":"Avoids all shellfish"}]', 'Error: the store is locked'];
+    expect(await hidden(results.map((content) => ({ name: 'memory_search', content })))).toMatchObject([
+      { content: '[{"fact":"[REDACTED:memory-1]"}]' },
+      { content: results[1] },
+    ]);
+  });
+
   test('files become small valid ones of their kind, once', async () => {
     const filler = fake.from('\x00\x81\xfe\x13Az', 600);
     const files = {
