@@ -1,12 +1,14 @@
 // The worker's interface. Each feature declares its own part beside its types.
 
 import type { CompareApi } from './compare.ts';
+import type { DetailsApi } from './details.ts';
 import type { DiagnosisApi } from './diagnosis.ts';
 import type { InteractiveApi } from './interactive.ts';
 import type { Rules } from './redaction.ts';
 import type { ReplayApi } from './replay.ts';
 import type { ReviewApi } from './review.ts';
 import type { FormatId, Problem, RunIndex, RunSummary } from './run.ts';
+import type { StatisticsApi } from './statistics.ts';
 import type { StepColumns, StepIndex } from './step.ts';
 import type { StoryApi } from './story.ts';
 
@@ -86,6 +88,8 @@ export interface CoreApi {
 
 export interface Engine {
   core: CoreApi;
+  details: DetailsApi;
+  statistics: StatisticsApi;
   review: ReviewApi;
   interactive: InteractiveApi;
   replay: ReplayApi;

@@ -1,4 +1,6 @@
 import { plural, UNKNOWN } from './format.ts';
+import type { RunIndex } from './run.ts';
+import type { StepIndex } from './step.ts';
 
 export interface Cost {
   /** US dollars. Null when nothing could be priced. */
@@ -28,4 +30,95 @@ export function costLabel({ usd, estimatedFrom, unpriced }: Cost): string {
   if (usd === null) return 'cost unknown';
   const label = estimatedFrom ? 'estimated cost' : 'recorded cost';
   return unpriced > 0 ? `${label}, ${plural(unpriced, 'call')} not priced` : label;
+}
+
+/** Null means not recorded. Input includes cached and cache-written tokens; output includes reasoning. */
+export interface TokenCounts {
+  input: number | null;
+  output: number | null;
+  cached: number | null;
+  cacheWrite: number | null;
+  reasoning: number | null;
+}
+
+/** One run, or with null all open runs. */
+export type Scope = RunIndex | null;
+
+export const GROUPINGS = ['tool', 'model', 'agent', 'phase', 'kind'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+/** Times are over the calls whose start and end are known, and NaN when there are none. */
+export interface GroupFigures {
+  calls: number;
+  failed: number;
+  errorRate: number;
+  totalMs: number;
+  /** The time in which no step below was running. */
+  selfMs: number;
+  meanMs: number;
+  medianMs: number;
+  p95Ms: number;
+  maxMs: number;
+  /** NaN when unknown. Tokens and cost are added up for models only. */
+  inputTokens: number;
+  outputTokens: number;
+  usd: number;
+}
+
+export interface GroupRow extends GroupFigures {
+  key: number;
+  name: string;
+  cost: Cost;
+}
+
+export interface Sorting {
+  by: keyof GroupFigures | 'name';
+  descending: boolean;
+}
+
+export interface GroupTable {
+  rows: GroupRow[];
+  /** All rows, also those past the limit. */
+  count: number;
+  largestTotalMs: number;
+}
+
+export interface Usage {
+  tokens: TokenCounts;
+  cost: Cost;
+  /** Model calls that have an input count, in order of start. */
+  calls: number;
+  /** The input of each of those; in a long run, of the largest in each of equal stretches. */
+  context: { step: StepIndex; tokens: number }[];
+}
+
+export const SLOW_MS = 5000;
+
+export interface SlowCalls {
+  /** How many took strictly longer than the threshold. */
+  count: number;
+  slowest: { step: StepIndex; name: string; ms: number }[];
+}
+
+export interface Duplicates {
+  /** Calls beyond the first of each group. */
+  repeats: number;
+  groupCount: number;
+  /** Calls that could not be compared, since the file does not hold their input. */
+  withoutInput: number;
+  /** Largest first. `repeatMs` is the time taken by all but the first call. */
+  groups: { step: StepIndex; name: string; input: string; calls: number; repeatMs: number }[];
+}
+
+export type StepChoice =
+  { grouping: Grouping; key: number; failedOnly: boolean } | { slowerThanMs: number } | { duplicatesOf: StepIndex };
+
+/** Only `duplicates` reads the file; the rest comes from the columns. */
+export interface StatisticsApi {
+  runCost(run: RunIndex): Cost;
+  table(scope: Scope, grouping: Grouping, sorting: Sorting, limit: number): GroupTable;
+  usage(scope: Scope): Usage;
+  slowCalls(scope: Scope, thresholdMs: number): SlowCalls;
+  duplicates(scope: Scope, limit: number): Promise<Duplicates>;
+  steps(scope: Scope, choice: StepChoice): Promise<Uint32Array>;
 }

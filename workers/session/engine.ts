@@ -1,7 +1,9 @@
 import type { Engine, EngineEvent } from '../../src/model/engine.ts';
 import { createCompareApi } from '../analyze/compare/api.ts';
+import { createDetailsApi } from '../analyze/details/api.ts';
 import { createDiagnosisApi } from '../analyze/diagnosis/api.ts';
 import { createReplayApi } from '../analyze/replay/api.ts';
+import { createStatisticsApi } from '../analyze/statistics/api.ts';
 import { createStoryApi } from '../analyze/story/api.ts';
 import { createInteractiveApi } from '../export/interactive.ts';
 import { createRedaction } from '../redact/redactor.ts';
@@ -18,6 +20,8 @@ export function createSession(scanners: Scanner[], emit: (event: EngineEvent) =>
 export function createEngine(session: Session): Engine {
   return {
     core: createCoreApi(session),
+    details: createDetailsApi(session),
+    statistics: createStatisticsApi(session),
     review: createReviewApi(session),
     interactive: createInteractiveApi(session),
     replay: createReplayApi(session),

@@ -1,6 +1,7 @@
 import type { Cost } from '../../../src/model/statistics.ts';
 import { Flag, Kind, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
+import { isModelCall } from './calls.ts';
 import { PRICES_DATE, type Pricer, pricerOf } from './prices.ts';
 
 const pricers = new WeakMap<Trace, Map<number, Pricer | null>>();
@@ -10,10 +11,6 @@ function pricerFor(trace: Trace, modelId: number): Pricer | null {
   pricers.set(trace, known);
   if (!known.has(modelId)) known.set(modelId, modelId === 0 ? null : pricerOf(trace.strings[modelId]));
   return known.get(modelId) ?? null;
-}
-
-export function isModelCall(steps: StepTable, step: StepIndex): boolean {
-  return steps.kind[step] === Kind.model && !(steps.flags[step] & Flag.plumbing);
 }
 
 /** NaN when the model or the tokens are unknown. A total of several calls is priced only if they share a model. */

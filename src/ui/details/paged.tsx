@@ -1,0 +1,79 @@
+import type { ComponentChildren } from 'preact';
+import { Fragment } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Slice } from '../../model/details.ts';
+import { plural } from '../../model/format.ts';
+import { attempt } from '../../state/notices.ts';
+import { engine } from '../../state/trace.ts';
+
+/** Nearer ends are reached soon enough a stretch at a time. */
+const FAR_ITEMS = 200;
+const FAR_CHARACTERS = 30_000;
+
+interface PagedProps<Items> {
+  slice: Slice<Items>;
+  /** What it counts, such as "item". */
+  unit: string;
+  /** Said of what lies before the first stretch. */
+  before?: string;
+  children(items: Items, from: number): ComponentChildren;
+}
+
+function Stretches<Items>({ slice, unit, before = '', children }: PagedProps<Items>) {
+  const [stretches, setStretches] = useState(slice.to > slice.from ? [slice] : []);
+  const [latest, setLatest] = useState(-1);
+  const landing = useRef<HTMLSpanElement>(null);
+  // The button that was pressed is gone, so focus moves to what it brought.
+  useLayoutEffect(() => landing.current?.focus({ preventScroll: true }), [latest]);
+
+  const load = (from: number, end: number, last: boolean) =>
+    attempt(async () => {
+      const more = (await engine.value?.details.more(slice.ref, from, end, last)) as Slice<Items>;
+      const overlaps = (shown: Slice<Items>) => shown.from < more.to && more.from < shown.to;
+      setStretches((shown) => (shown.some(overlaps) ? shown : [...shown, more].sort((a, b) => a.from - b.from)));
+      setLatest(more.from);
+    });
+
+  const gap = (from: number, end: number) => {
+    if (from >= end) return null;
+    const far = end === slice.total && end - from > (unit === 'character' ? FAR_CHARACTERS : FAR_ITEMS);
+    const earlier = end <= slice.from;
+    const counted = plural(end - from, earlier ? `earlier ${unit}` : from === 0 ? unit : `more ${unit}`);
+    return (
+      <span class="gap">
+        <button type="button" class="link" onClick={() => load(from, end, false)}>
+          {far ? 'Show more' : `Show ${counted}`}
+        </button>
+        {far && (
+          <button type="button" class="link" onClick={() => load(from, end, true)}>
+            Show the end
+          </button>
+        )}
+        {(far || earlier) && <span>{earlier ? before : counted}</span>}
+      </span>
+    );
+  };
+
+  return (
+    <>
+      {stretches.map(({ from, items }, index) => (
+        <Fragment key={from}>
+          {gap(stretches[index - 1]?.to ?? 0, from)}
+          {from === latest && <span ref={landing} tabIndex={-1} class="landing" />}
+          {children(items, from)}
+        </Fragment>
+      ))}
+      {gap(stretches.at(-1)?.to ?? 0, slice.total)}
+    </>
+  );
+}
+
+/** Shows the stretch that came with the answer, and buttons that fetch the rest from the worker. */
+export function Paged<Items>(props: PagedProps<Items>) {
+  const { slice, children } = props;
+  return slice.from === 0 && slice.to === slice.total ? (
+    children(slice.items, 0)
+  ) : (
+    <Stretches key={slice.ref} {...props} />
+  );
+}

@@ -1,0 +1,42 @@
+import type { ShownValue } from '../../../src/model/details.ts';
+import { shorten } from '../../../src/model/format.ts';
+import { isFields, stringifyJson } from '../../../src/model/json.ts';
+import { unfold } from '../../read/parse.ts';
+import type { Budget, Shelf } from './shelf.ts';
+
+/** A text that stands alone gets more room than one among other fields. */
+export const LONE_TEXT = 8000;
+const FIELD_TEXT = 1500;
+const LONGEST_KEY = 200;
+const FIRST_ENTRIES = 50;
+const OPEN_LEVELS = 8;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes begin with the escape character
+const TERMINAL_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([AB0])/g;
+
+/** Without colour and cursor codes. A redaction marker straight after an escape is no code. */
+export function withoutTerminalCodes(text: string): string {
+  return text.replace(TERMINAL_CODE, (code, at: number) => (text.startsWith('[REDACTED:', at + 1) ? code : ''));
+}
+
+/** `room` is how many more levels open without being asked for. */
+export function showValue(given: unknown, shelf: Shelf, budget: Budget, room = OPEN_LEVELS): ShownValue {
+  const value = unfold(given);
+  if (typeof value === 'string') {
+    const limit = room === OPEN_LEVELS ? LONE_TEXT : FIELD_TEXT;
+    return { type: 'text', text: shelf.text(withoutTerminalCodes(value), limit, budget) };
+  }
+  const keys = isFields(value) ? Object.keys(value) : undefined;
+  const total = keys?.length ?? (Array.isArray(value) ? value.length : 0);
+  if (total === 0) return { type: 'literal', text: stringifyJson(value) };
+  const holder = value as Record<string, unknown>;
+  const showEntry = (index: number, allowance: Budget) => {
+    const key = keys?.[index] ?? String(index);
+    return {
+      key: shorten(key, LONGEST_KEY),
+      value: showValue(holder[key], shelf, allowance, (room || OPEN_LEVELS) - 1),
+    };
+  };
+  const limit = room > 0 && budget.entries > 0 ? FIRST_ENTRIES : 0;
+  return { type: keys ? 'fields' : 'list', entries: shelf.list(total, showEntry, limit, budget) };
+}

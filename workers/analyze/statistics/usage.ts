@@ -1,0 +1,53 @@
+import type { TokenCounts, Usage } from '../../../src/model/statistics.ts';
+import type { StepIndex } from '../../../src/model/step.ts';
+import type { StepTable, Trace } from '../../assemble/trace.ts';
+import { isModelCall, type Stretch, stepsWhere } from './calls.ts';
+import { costBetween, forEachCharge } from './cost.ts';
+
+const MOST_BARS = 96;
+
+function plus(sum: number | null, count: number): number | null {
+  return Number.isNaN(count) ? sum : (sum ?? 0) + count;
+}
+
+export function noTokens(): TokenCounts {
+  return { input: null, output: null, cached: null, cacheWrite: null, reasoning: null };
+}
+
+export function addTokens(sum: TokenCounts, steps: StepTable, step: StepIndex): TokenCounts {
+  sum.input = plus(sum.input, steps.inputTokens[step]);
+  sum.output = plus(sum.output, steps.outputTokens[step]);
+  sum.cached = plus(sum.cached, steps.cachedTokens[step]);
+  sum.cacheWrite = plus(sum.cacheWrite, steps.cacheWriteTokens[step]);
+  sum.reasoning = plus(sum.reasoning, steps.reasoningTokens[step]);
+  return sum;
+}
+
+function tokensIn(steps: StepTable, { first, end }: Stretch): TokenCounts {
+  const sum = noTokens();
+  forEachCharge(steps, first, end, (step) => addTokens(sum, steps, step));
+  return sum;
+}
+
+/** A model call's own tokens; for any other step, those of all that happened in it. */
+export function stepTokens(steps: StepTable, step: StepIndex): TokenCounts {
+  if (isModelCall(steps, step)) return addTokens(noTokens(), steps, step);
+  return tokensIn(steps, { first: step, end: step + steps.size[step] });
+}
+
+export function usageIn(trace: Trace, stretch: Stretch): Usage {
+  const { steps } = trace;
+  const calls = stepsWhere(stretch, (step) => isModelCall(steps, step) && steps.inputTokens[step] > 0);
+  // Untimed calls have only the order of the tree.
+  const timed = calls.every((step) => !Number.isNaN(steps.startMs[step]));
+  const shuffled = timed && calls.some((step, at) => at > 0 && steps.startMs[step] < steps.startMs[calls[at - 1]]);
+  if (shuffled) calls.sort((a, b) => steps.startMs[a] - steps.startMs[b] || a - b);
+  const bars = Math.min(calls.length, MOST_BARS);
+  const context: Usage['context'] = [];
+  calls.forEach((step, at) => {
+    const bar = Math.floor((at * bars) / calls.length);
+    if (steps.inputTokens[step] > (context[bar]?.tokens ?? 0)) context[bar] = { step, tokens: steps.inputTokens[step] };
+  });
+  const cost = costBetween(trace, stretch.first, stretch.end);
+  return { tokens: tokensIn(steps, stretch), cost, calls: calls.length, context };
+}
