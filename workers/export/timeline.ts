@@ -11,10 +11,10 @@ import {
 import { isRejection } from '../analyze/diagnosis/classify.ts';
 import { diagnose } from '../analyze/diagnosis/diagnose.ts';
 import type { Run, StepTable } from '../assemble/trace.ts';
+import { BlobBuilder } from '../read/unpack.ts';
 import type { Tick, TraceView } from '../session/context.ts';
 import { errorHint, stepHint } from './timeline-hints.ts';
 
-const PART_CHARACTERS = 1 << 22;
 const FLAG_NAMES = Object.keys(Flag) as (keyof typeof Flag)[];
 const REDACTION_WORDS = { raw: 'none', redacted: 'redacted', structure: 'structure-only' } as const;
 
@@ -124,21 +124,27 @@ export async function writeTimeline(view: TraceView, raw: TraceView, tick: Tick)
     redaction: REDACTION_WORDS[view.mode],
   };
   const runIds = distinctRunIds(view);
-  const parts: Blob[] = [];
-  let text = openList(head, 'runs');
+  const output = new BlobBuilder();
+  const encoder = new TextEncoder();
+  const write = (text: string) => output.add(encoder.encode(text));
+  write(openList(head, 'runs'));
   for (const run of runs) {
     const runId = runIds[run.index];
-    text += `${run.index ? ',' : ''}\n${openList(await describeRun(view, raw, run, runId), 'steps')}`;
+    write(`${run.index ? ',' : ''}\n${openList(await describeRun(view, raw, run, runId), 'steps')}`);
     for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) {
-      text += `${step > run.firstStep ? ',' : ''}\n${stringifyJson(await describeStep(view, raw, step, runId))}`;
-      if (text.length > PART_CHARACTERS) {
-        parts.push(new Blob([text]));
-        text = '';
-      }
+      write(`${step > run.firstStep ? ',' : ''}\n${stringifyJson(await describeStep(view, raw, step, runId))}`);
       await tick(step / steps.count);
     }
-    text += '\n]}';
+    write('\n]}');
   }
-  text += `\n],"problems":${stringifyJson(describeProblems(view))}}\n`;
-  return new Blob([...parts, text], { type: 'application/json' });
+  write(`\n],"problems":${stringifyJson(describeProblems(view))}}\n`);
+  const blob = output.blob('application/json');
+  // A browser that runs out of room for a blob says so only when it is read.
+  await blob
+    .slice(-1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error('The browser could not hold the Timeline JSON. Free some disk space, or open fewer runs.');
+    });
+  return blob;
 }

@@ -12,8 +12,6 @@ import type { Importer, RunDraft, StepDraft } from './importer.ts';
 const Document = v.object({ format: v.literal('tracefall') });
 const EARLIER_PROBLEM = 'The trace that this file was exported from had a problem, which this line describes.';
 const ERROR_BEFORE_HINT = 500;
-/** The assembler makes an orphan of a step whose parent is not in the file. */
-const LOST_PARENT = '\0lost';
 const FORMATS = Object.keys(FORMAT_NAMES) as FormatId[];
 
 function oneOf<Word extends string>(words: readonly Word[], value: unknown): Word | undefined {
@@ -47,7 +45,8 @@ function draftStep(step: Fields, id: string): StepDraft {
   return {
     id,
     runId: identifier(step.runId),
-    parentId: identifier(step.parentId) ?? (flags.includes('orphan') ? LOST_PARENT : undefined),
+    parentId: identifier(step.parentId),
+    orphan: flags.includes('orphan'),
     kind: oneOf(KINDS, step.kind),
     name: text(step.name),
     label: text(step.label),

@@ -11,8 +11,13 @@ const AGENT_TITLE = /^(?:[A-Za-z]{1,20} ){1,2}(?:agent|assistant|bot)$/i;
 const SHAPE = /^\[(?:number|boolean|(?:text|list|object), [\d,]{1,13} (?:character|item|field)s?)\]$/;
 const NAMED_KINDS: number[] = [Kind.tool, Kind.retrieval, Kind.model, Kind.agent];
 
+/** Whether a value only stands for one that was left out, so that two equal ones prove nothing. */
+export function isShape(value: unknown): boolean {
+  return typeof value === 'string' && SHAPE.test(value);
+}
+
 function textShape(text: string): string {
-  return text === '' || SHAPE.test(text) ? text : `[text, ${plural(text.length, 'character')}]`;
+  return text === '' || isShape(text) ? text : `[text, ${plural(text.length, 'character')}]`;
 }
 
 function shapeOf(value: unknown): string | null | undefined {
@@ -24,12 +29,11 @@ function shapeOf(value: unknown): string | null | undefined {
 }
 
 function contentShape({ input, output, error, attributes }: StepContent): StepContent {
-  const shapedBefore = typeof attributes?.omitted === 'string' && SHAPE.test(attributes.omitted);
   return {
     input: shapeOf(input),
     output: shapeOf(output),
     error: error && textShape(error),
-    attributes: attributes && { omitted: shapedBefore ? attributes.omitted : shapeOf(attributes) },
+    attributes: attributes && { omitted: isShape(attributes.omitted) ? attributes.omitted : shapeOf(attributes) },
   };
 }
 

@@ -11,6 +11,8 @@ const CHARACTERS_BEFORE = 48;
 const CHARACTERS_AFTER = 72;
 /** Room for a long secret and for what follows it. */
 const EXCERPT_BYTES = 4096;
+/** JSON inside strings is hard to read with its backslashes. */
+const ESCAPED_QUOTE = /\\{1,15}"/g;
 const REVEALED_CHARACTERS = 2000;
 
 function pageOf<Item>(all: Item[], wanted: number, count: number): Page<Item> {
@@ -40,7 +42,8 @@ export function createReviewApi(session: Session): ReviewApi {
   const excerptAt = async (source: Source, offset: number): Promise<string> => {
     const read = async (start: number, end: number) =>
       decode(redaction.splice(source, start, await source.read(start, Math.min(end, source.size))));
-    const lines = async (start: number, end: number) => (await read(start, end)).split(/[\r\n]/);
+    const lines = async (start: number, end: number) =>
+      (await read(start, end)).replace(ESCAPED_QUOTE, '"').split(/[\r\n]/);
     const before = (await lines(Math.max(0, offset - EXCERPT_BYTES), offset)).at(-1)?.trimStart() ?? '';
     const [after] = await lines(offset, offset + EXCERPT_BYTES);
     const lead = before.length > CHARACTERS_BEFORE ? `…${before.slice(-CHARACTERS_BEFORE)}` : before;

@@ -81,7 +81,7 @@ export function FindingRow({ finding, onJump }: { finding: Finding; onJump(): vo
       <div class="review-what">
         <span class={isKept || kindIsOff ? 'marker review-left-in' : 'marker'}>{marker}</span>
         {(isKept || kindIsOff) && (
-          <strong>{kindIsOff ? ' Left in: this kind is off. ' : ' Left in downloads. '}</strong>
+          <strong>{kindIsOff ? ' Stays in: this kind is off. ' : ' Stays in downloads. '}</strong>
         )}{' '}
         <span class="muted">{reason}</span>
       </div>
