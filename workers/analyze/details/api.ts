@@ -125,8 +125,7 @@ export function createDetailsApi(context: Context): DetailsApi {
 
     async copy(subject, what) {
       const view = await context.share();
-      if (what === 'records') return (await view.records(subject.step)).map((record) => record.text).join('
-');
+      if (what === 'records') return (await view.records(subject.step)).map((record) => record.text).join('\n');
       return asText(unfold((await contentOf(view, subject))[what]), 2);
     },
   };
