@@ -21,11 +21,15 @@ export async function search(
   report: (hits: StepIndex[]) => boolean,
 ) {
   const wanted = new RegExp(literalPattern(query), 'i');
-  const mayHold = view.mode === 'structure' ? /(?:)/ : patternInJson(query);
+  const escaped = patternInJson(query);
+  const escapeSign = [...query].some((character) => character in SHORT_ESCAPES) ? '\\' : '\\u';
+  // The plain pattern is several times faster, and enough for a text without the escapes that could matter.
+  const mayHold = (text: string) =>
+    view.mode === 'structure' || (text.includes(escapeSign) ? escaped : wanted).test(text);
   const matches = async (step: StepIndex) => {
     if (wanted.test(view.name(step)) || wanted.test(view.label(step)) || wanted.test(view.model(step))) return true;
     // Looking at the record's text is much cheaper than parsing it, and rules most steps out.
-    if (!(await view.records(step)).some(({ text }) => mayHold.test(text))) return false;
+    if (!(await view.records(step)).some(({ text }) => mayHold(text))) return false;
     const { input, output, error } = await view.content(step);
     return holds([error, input, output], wanted, 0);
   };
