@@ -21,6 +21,13 @@ export const credential = (kind: string, reason: string, rank: number = RANK.lab
   rank,
 });
 
+export const doubtful = (reason: string): Rule => ({
+  kind: 'possible-secret',
+  category: 'doubtful',
+  reason,
+  rank: RANK.doubt,
+});
+
 /** How a hole is filled. From QUOTED up, the marker needs quotes, escaped once for each step above QUOTED. */
 export const FILL = {
   marker: 0,

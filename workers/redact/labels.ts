@@ -22,7 +22,7 @@ export const LABEL_CUES = `pass pswd psswd secret token key auth cred cookie bea
   seed sess phrase mnemonic answer pepper community csrf xsrf hmac license saml kennwort wachtwoord senha parola salasana
   contrasena clave phone mobile cell tel fax whatsapp ssn security card words`
   .split(/\s+/)
-  .concat(['pw', '_pat', ' pat ', 'pat:']);
+  .concat(['pw', 'p/w', '_pat', ' pat ', 'pat:']);
 
 interface Label {
   text: string;
@@ -148,7 +148,7 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
   return hit !== undefined || isPlaceholder(value);
 }
 
-const BLOCK = /(?:[|>][+-]?)?[ \t]*\r?\n(?:\r?\n|```\w*\n)*/y;
+const BLOCK = /(?:[|>][+-]?|<<[-~]?[A-Z]{1,20})?[ \t]*\r?\n(?:\r?\n|```\w*\n)*/y;
 const BLOCK_LINE =
   /([ \t]*(?:[-*] |\d{1,2}[.)] |[\w.-]{1,40}: +)?["'`]?)([^\s"'`]{1,4000})["'`,]{0,2}[ \t]*(?:\r?\n|$)/y;
 
@@ -181,7 +181,7 @@ function takeLines(label: Label, at: number): boolean {
   return true;
 }
 
-const ELEMENT = /(?: [^<>]{0,200})?>\s{0,80}(?:<value>|<!\[CDATA\[)?([^<]{1,4000}?)(?=(?:\]\]>)?\s{0,80}<\/)/y;
+const ELEMENT = /(?: [^<>]{0,200})?>\s{0,80}(?:<[vV]alue>|<!\[CDATA\[)?([^<]{1,4000}?)(?=(?:\]\]>)?\s{0,80}<\/)/y;
 const NEXT_ELEMENT =
   /(?::?(?:<\/\w+>\s{0,80}){1,2}:?\s?|: ?)(?:(?:<(?:string|value|td|dd|code|span|b|strong)\b[^<>]{0,100}>\s{0,80}){1,2}|(?<=:<\/\w{1,9}> ?|>: )(?=\S+(?:<|\n|$)))([^<\n]{1,4000}?)(?=\s{0,80}<|\n|$)/iy;
 const VALUE_SIBLING =
@@ -310,6 +310,10 @@ function readLabel(label: Label): void {
 
 /** Reads the name around a cue and takes its value. Returns where the name ends. */
 export function findLabelled(text: string, cue: number, hits: Hit[]): number {
+  if (text[cue + 1] === '/') {
+    readLabel({ text, start: cue, end: cue + 3, role: 'password', hits });
+    return cue + 3;
+  }
   let start = cue + 1;
   let end = cue + 1;
   while (cue - start < 100 && inName(text.charCodeAt(start - 1))) start--;

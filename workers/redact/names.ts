@@ -72,7 +72,7 @@ const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency parti
   group lookup unique hash range dedup dedupe issue project map state site host translation message
   entity record output input memory redis lock query span trace task bucket file blob shard`);
 const PIN =
-  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm) codes?|pin number)$/;
+  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator) codes?|pin number)$/;
 const ID =
   wordSet(`id ids uuid uuids guid uid parent validates arn order ref commit rev revision slug request trace span
   txid tx`);
@@ -172,7 +172,7 @@ function halfOf(joined: string): Name['half'] {
   ) {
     return 'name';
   }
-  if (/^(?:selector|element|label|placeholder|locator|target|question|prompt|title|xpath)$/.test(joined)) {
+  if (/^(?:selector|element|label|placeholder|locator|ref|target|question|prompt|title|xpath)$/.test(joined)) {
     return 'description';
   }
   return /^(?:text|content|data|answer|response|output|result|input|keys|plaintext)$/.test(joined) ? 'content' : null;

@@ -1,4 +1,4 @@
-import { credential, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK, type Rule } from './hit.ts';
+import { credential, doubtful, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK, type Rule } from './hit.ts';
 import { decodePercent } from './layers.ts';
 import { nameOf } from './names.ts';
 import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp, looksStrong, URL_TOKEN, UUID } from './values.ts';
@@ -19,6 +19,7 @@ const IN_COMMAND = credential('password', 'Credential passed to a command');
 const IN_CODE = credential('password', 'Credential in a statement, call or protocol line');
 const IN_HEADER = credential('token', 'Follows an authorization scheme');
 const IN_LOGIN = credential('password', 'Follows a user name in a login', RANK.context);
+const DOUBT_IN_CALL = doubtful('Random-looking value where a command or call takes a key');
 const HASH = credential('password-hash', 'Password hash', RANK.shape);
 
 const any = (value: string) => value[0] !== '-' && !STOP_WORDS.has(value);
@@ -84,7 +85,7 @@ export const POSITIONS: Position[] = [
   row('root,admin,postgres', IN_CODE, madeUp, /\((?:WORD, ?){0,2}["'](?:root|admin|postgres)["'], ?STR/),
   row(
     ' -t , -k ',
-    { ...IN_COMMAND, kind: 'possible-secret', category: 'doubtful', rank: RANK.doubt },
+    DOUBT_IN_CALL,
     (value) => isRandom(value) && value.length !== 40,
     / -[tk] ([\da-f-]{32,64})(?![\w:/.])/,
   ),
@@ -136,7 +137,12 @@ export const POSITIONS: Position[] = [
     /\b(?:rabbitmqctl (?:add_user|change_password)|net user|wpa_passphrase) WORD (?!\/)ARG/,
   ),
   row('net use', IN_COMMAND, any, /\bnet use\bGAP\/user:\S{1,99} (?!\/)ARG/i),
-  row('smbclient,rpcclient', IN_COMMAND, any, /\b(?:smb|rpc)client\bGAP(?:-U|--user)[ =]?["']?[^\s%]{1,60}%ARG/),
+  row(
+    ' -u,-user',
+    IN_COMMAND,
+    (value) => !/^[\dA-F]{2}|^\w{1,2}$/.test(value),
+    /(?: -U|--user)[ =]?["']?[\w./\\@-]{1,60}%ARG/,
+  ),
   row('lftp', IN_COMMAND, any, /\blftp\bGAP-u [^\s,]{1,60},ARG/),
   row(
     'curl,http ,https ,-user,-auth, -u ',
@@ -202,6 +208,15 @@ export const POSITIONS: Position[] = [
     madeUp,
     /(?:btoa|b64encode|Buffer\.from|encodeToString)\(b?["'][\w.@-]{1,60}:([^\s"']{6,100})|\becho (?:-n )?["']?[\w.@-]{1,60}:([^\s"']{6,100})(?=["']? ?\| ?base64)/,
   ),
+  row('net use', IN_COMMAND, madeUp, /\bnet use \S{1,9} \S{1,200} (?!\/)ARG/i),
+  row('auth', IN_CODE, madeUp, /(?:\.auth\(WORD, ?|PlainAuth\(WORD, ?WORD, ?)STR/),
+  row(
+    'new',
+    DOUBT_IN_CALL,
+    (value) => /^[\da-f]{32}$/.test(value) && isRandom(value),
+    /(?:\bnew (?!\w*(?:Id|ID|Guid|Hash)\()[\w.]{1,40}|AES\.new)\((?:WORD, ?)?b?STR/,
+  ),
+  row('add-mask', IN_COMMAND, any, /::add-mask::ARG/),
   row(
     'client',
     IN_CODE,
@@ -236,7 +251,7 @@ export const POSITIONS: Position[] = [
     'auth,login,credential,signin,sign_in',
     IN_CODE,
     any,
-    /(?:auth ?[=:] ?[([]|(?:Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
+    /(?:auth ?[=:] ?[([]|(?:(?<!Plain)Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
   ),
   row(
     'connect,mysqli,pdo',

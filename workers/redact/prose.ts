@@ -1,6 +1,7 @@
 import {
   charactersBefore,
   credential,
+  doubtful,
   eachMatch,
   type Hit,
   hitAt,
@@ -8,7 +9,6 @@ import {
   MASK,
   matchAt,
   RANK,
-  type Rule,
 } from './hit.ts';
 import { nameOf, type Role, roleInPhrase } from './names.ts';
 import {
@@ -37,7 +37,7 @@ const NEXT = new RegExp(
   'g',
 );
 const TELLS =
-  /(?:\b(?:is|was|to|be|now|it's|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>是为為は는은-])[\s:"'`*“「(]{0,6}$/i;
+  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>是为為は는은-])[\s:"'`*“「(]{0,6}$/i;
 const NAMES_ANOTHER =
   /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|id|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
 const TOLD_IN_QUOTES =
@@ -91,7 +91,15 @@ function toldPassword(ahead: string): [number, string] | undefined {
   return [match[0].lastIndexOf(value), value];
 }
 
-const DIGIT_WORD = /(?<![^\s"'`(“])(?=[\w!@#$%^&*+?-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?-]{7,39}(?=[.,]?(?:[\s"'`)”]|$))/g;
+const DIGIT_WORD =
+  /(?<=^|[\s"'`(“[>=,]|::)(?=[\w!@#$%^&*+?-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?-]{7,39}(?=[.,]?(?:[\s"'`)”\]<;]|$))/g;
+
+const isSpelledLikePassword = (word: string) =>
+  looksStrong(word) &&
+  /\d.*\d|[!@#$%^&*]/.test(word) &&
+  !/^(?:[A-Z][a-z]+){3,}\d+$|^[A-Z]{2,}[-_]|-.*-|_.*_|%[\dA-F]{2}|^\d{4}|^\w+[A-Z][a-z]{4,}$|^\w+\$\d$|^[a-z]+[A-Z]\w*[a-z]{4}\d+$/.test(
+    word,
+  );
 
 /** Talk of a password makes a word spelled like one suspect, on either side and across sentences. */
 function findStrongNearby(text: string, start: number, end: number, hits: Hit[]): void {
@@ -103,38 +111,31 @@ function findStrongNearby(text: string, start: number, end: number, hits: Hit[])
     const between = at < start ? text.slice(at, start) : text.slice(end, at);
     const isWhole =
       (index > 0 || from === 0) && (index + word.length < around.length || at + word.length === text.length);
-    if (
-      !isWhole ||
-      between.includes('\n') ||
-      !looksStrong(word) ||
-      !/\d.*\d|[!@#$%^&*]/.test(word) ||
-      /^(?:[A-Z]?[a-z]+){3,}\d+$/.test(word)
-    )
-      return;
+    if (!isWhole || between.includes('\n') || !isSpelledLikePassword(word)) return;
     if (fits('password', word, charactersBefore(text, at, 30))) hits.push(hitAt(text, at, at + word.length, LOOSE));
   });
 }
 
 export const ACCESS_CUES =
-  'login,log in,logon,sign in,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,vnc,vpn,wifi,cred,unlock,crypt,username'.split(
+  'login,log in,logon,sign in,signtool,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,_bind,vnc,vpn,wifi,wlan,cred,unlock,crypt,username,user:,net use,/ru ,pass,secret,keymaterial'.split(
     ',',
   );
-const ABOUT_ACCESS = new RegExp(ACCESS_CUES.join('|').replace('auth', 'auth(?!or)'), 'i');
-const ENDS_IN_DIGITS = /(?<![^\s"'`(=,])[A-Z][A-Za-z]{3,24}[_.-]?\d{2,4}(?=[.,]?(?:[\s"'`);]|$))/g;
+const ABOUT_ACCESS = new RegExp(
+  `${ACCESS_CUES.join('|').replace('auth', 'auth(?!or)').replace('|pass|', '|passw|')}`,
+  'i',
+);
+const NAMES_A_THING =
+  /\b(?:as|to|ssid|name|connect|server|database|db|import|class|type|new|def|function|role|group|profile)\W{0,4}$/i;
+/** Sizes, status codes and years, which end the names of many things. */
+const USUAL_NUMBER = /(?<!\d)(?:16|32|64|128|256|384|512|365|1024|2048|4096|25519|448|509|[45]0\d)(?!\d)|[-_]20\d\d/;
 
-/** The same for talk of logging in, with the commonest spelling of a password: a capital, a word and digits. */
+/** The same for talk of logging in. This is how passwords given by position to an unknown command or call go. */
 export function findNearAccess(text: string, hits: Hit[]): void {
-  eachMatch(ENDS_IN_DIGITS, text, ({ index, 0: word }) => {
-    if (
-      !looksStrong(word) ||
-      /(?:\D(?:16|32|64|128|256|384|512|365|[45]0\d)|[A-Z]{2}\w*)$/.test(word) ||
-      /[-_]20\d\d$/.test(word)
-    )
-      return;
-    const before = charactersBefore(text, index, 80).replace(/.*\n/s, '');
-    const isNamed = /\b(?:as|to|ssid|name|connect|server|database|db)\W{0,4}$/i.test(before);
-    if (ABOUT_ACCESS.test(before) && !isNamed && !before.includes(MASK) && fits('password', word, before))
-      hits.push(hitAt(text, index, index + word.length, LOOSE));
+  eachMatch(DIGIT_WORD, text, ({ index, 0: word }) => {
+    if (!isSpelledLikePassword(word) || word.length > 23 || USUAL_NUMBER.test(word)) return;
+    const before = charactersBefore(text, index, 80);
+    if (!ABOUT_ACCESS.test(before) || NAMES_A_THING.test(before.slice(-14)) || before.includes(MASK)) return;
+    if (fits('password', word, before)) hits.push(hitAt(text, index, index + word.length, LOOSE));
   });
 }
 
@@ -201,12 +202,7 @@ export function findInAnswer(text: string, role: Role, hits: Hit[]): void {
     hits.push(hitAt(text, start, start + word.length, role === 'password' ? NEARBY_PASSWORD : NEARBY));
 }
 
-const LOOSE: Rule = {
-  kind: 'possible-secret',
-  category: 'doubtful',
-  reason: 'Mixes cases, digits and signs as a password does',
-  rank: RANK.doubt,
-};
+const LOOSE = doubtful('Mixes cases, digits and signs as a password does');
 const AFTER_ADDRESS = /@[\w.-]{1,60}\.[a-z]{2,9}(?::| \/ )([^\s"'`/:,]{8,60})(?<!\.)(?![^\s"'`,.])/g;
 const SIGN = /[!@#$%^&*](?:(?<=[A-Za-z\d].)|(?=[A-Za-z\d]{2}))[\w!@#$%^&*+?-]{0,40}/g;
 

@@ -64,7 +64,7 @@ export class Roles {
       const { half, role: keyRole } = nameOf(key);
       if (keyRole === 'enum' && siblings.type !== 'Secret' && /type$|^event$|^kind$/i.test(key))
         siblings.type = this.rawAt(token + 1);
-      if ((half !== 'name' && half !== 'description') || keyRole === 'id') continue;
+      if ((half !== 'name' && half !== 'description') || (keyRole === 'id' && key !== 'ref')) continue;
       const said = this.rawAt(token + 1);
       const role = half === 'name' && key !== 'field' ? nameOf(said).role : roleInPhrase(said);
       if (keyRole !== 'enum') siblings.name = said;
@@ -110,6 +110,15 @@ export class Roles {
     return key.length < 3 && /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.siblingsOf(frame).type === 'kty'
       ? 'likely'
       : 'none';
+  }
+
+  /** The roles of columns that are given as objects with a name, if any is sensitive. */
+  describedColumns(list: Frame): Role[] | undefined {
+    const roles: Role[] = [];
+    for (let token = list.token + 1; token < list.end; token = this.tape.after(token)) {
+      roles.push(this.siblingsOf({ ...list, token, end: this.tape.after(token), siblings: undefined }).role);
+    }
+    return roles.some(isSensitive) ? roles : undefined;
   }
 
   elementRole(frame: Frame, token: number): Role {

@@ -1,4 +1,4 @@
-import { credential, eachMatch, type Hit, hitAt, MASK, matchAt, RANK, type Rule } from './hit.ts';
+import { credential, doubtful, eachMatch, type Hit, hitAt, MASK, matchAt, RANK } from './hit.ts';
 import { nameOf } from './names.ts';
 import { HEX, isPlaceholder, PROVIDER_ID } from './values.ts';
 import { wordShare } from './words.ts';
@@ -124,12 +124,7 @@ export function findPrivateKeys(text: string, hits: Hit[]): void {
   });
 }
 
-const RANDOM: Rule = {
-  kind: 'possible-secret',
-  category: 'doubtful',
-  reason: 'Long and random-looking, and not marked as an id or a hash',
-  rank: RANK.doubt,
-};
+const RANDOM = doubtful('Long and random-looking, and not marked as an id or a hash');
 const NAME_BEFORE = /([A-Za-z][\w.-]{0,40}(?: [A-Za-z]+)?)[\s"'`\\:=#(>*-]{1,8}(?:is |was )?$/;
 const PUBLIC_BEFORE =
   /(?:ssh-\w+|ecdsa-\S+|h1:|sha\d+[:=-]|base64,|W\/"|(?:PUBLIC KEY|CERTIFICATE|SIGNATURE)[A-Z ]*-+)\s*$/i;

@@ -1,4 +1,4 @@
-import { credential, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
+import { credential, doubtful, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
 import { isSensitive, nameOf, type Role, splitWords } from './names.ts';
 import { PERSONAL } from './personal.ts';
 import { isCommon, KEYWORDS, STOP_WORDS, WEAK_PASSWORDS, wordShare } from './words.ts';
@@ -85,7 +85,7 @@ export const looksStrong = (value: string): boolean =>
   !isTechnical(value);
 
 const TECHNICAL =
-  /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}(?:[a-z]{0,2}\d?|[-_.][\w.-]{1,22})|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
+  /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
 
 const EXPRESSION =
   /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
@@ -107,12 +107,7 @@ const SECRET = credential('secret', 'Value of a name that means a key, token or 
 const PIN = credential('code', 'Value of a name that means a PIN or one-time code');
 export const URL_TOKEN = credential('url-token', 'Token or signature in a URL', RANK.context);
 export const COOKIE = credential('cookie', 'Value of a cookie');
-const DOUBT: Rule = {
-  kind: 'possible-secret',
-  category: 'doubtful',
-  reason: 'Random-looking value of a name that may mean a credential',
-  rank: RANK.doubt,
-};
+const DOUBT = doubtful('Random-looking value of a name that may mean a credential');
 
 const isPattern = (value: string) => /\(\?[:<!=i]|a-z[\dA_\]]|\\[bdsw][*+\]]/.test(value);
 

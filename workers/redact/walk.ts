@@ -82,6 +82,7 @@ export function readText(text: string, field: Field, pass: Pass, depth: number, 
 
 const DELTA_TYPE = /delta|chunk|new_token|stream/i;
 const WHOLE_OBJECT = /^\{\\".*\}$/;
+const COLUMNS = /^(?:columns|fields|cols)$/;
 const tapes: Tape[] = [];
 
 /** One stretch of JSON: gives each key, string and number to the reader, with what its surroundings say of it. */
@@ -278,6 +279,8 @@ export class Walk {
     const first = frame.token + 1;
     if (parent.columns && (parent.isArray || tape.type[first] === TOKEN.array)) frame.columns = parent.columns;
     if (frame.end - first < 2 || frame.columns) return;
+    if (COLUMNS.test(frame.key) && tape.type[first] === TOKEN.object)
+      parent.columns = this.roles.describedColumns(frame);
     for (let token = first; token < frame.end; token++) if (tape.type[token] !== TOKEN.string) return;
     const pieces: Piece[] = [];
     for (let token = first; token < frame.end; token++) {
@@ -289,7 +292,7 @@ export class Walk {
     const words = pieces.map((piece) => this.text.slice(piece.start, piece.end));
     const isHeader = parent.isArray
       ? parent.position === 1 && (words.length > 2 || /^(?:user|name|e?mail|login|id|account|service)/i.test(words[0]))
-      : /^(?:columns|headers?|fields|cols)$/.test(frame.key);
+      : COLUMNS.test(frame.key) || /^headers?$/.test(frame.key);
     if (isHeader && words.every((word) => /^[A-Za-z_][\w .-]{0,40}$/.test(word))) {
       const columns = words.map((word) => nameOf(word).role);
       if (columns.some(isSensitive)) parent.columns = columns;
