@@ -66,6 +66,8 @@ export interface ShownContent {
   output: ShownPayload | null;
   attributes: ShownValue | null;
   askedBy: StepLink[];
+  /** The model call before a tool, when its reply is not recorded and so cannot show that it asked. */
+  follows: StepLink[];
   /** Where its first record is. */
   place: { file: string; line: number } | null;
 }

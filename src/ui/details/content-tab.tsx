@@ -77,6 +77,7 @@ export function ContentTab({
       {payload('input', 'Input')}
       {payload('output', 'Output')}
       <Links title="Asked for by" links={content.askedBy} />
+      <Links title="Model call before it" links={content.follows} />
       <Links title="What it checked" links={facts?.judged} />
       <Links title="Checked by" links={facts?.judgedBy} />
     </>

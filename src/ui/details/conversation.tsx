@@ -99,7 +99,7 @@ function MessageView({ message: { role, name, parts } }: { message: ShownMessage
 export function Conversation({ messages }: { messages: Slice<ShownMessage[]> }) {
   return (
     <div class="conversation">
-      <Paged slice={messages} unit="message" before="as in the call before">
+      <Paged slice={messages} unit="message" before="already in an earlier call">
         {(items, from) => items.map((message, index) => <MessageView key={from + index} message={message} />)}
       </Paged>
     </div>

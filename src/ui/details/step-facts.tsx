@@ -58,7 +58,7 @@ const joined = (words: (string | false | null | undefined)[]) => words.filter(Bo
 
 function placeWords(place: FactsProps['place']): string {
   if (!place) return '';
-  return `line ${formatCount(place.line)} of ${overview.value?.files.length === 1 ? 'the file' : place.file}`;
+  return `line\u00a0${formatCount(place.line)}${overview.value?.files.length === 1 ? '' : ` of ${place.file}`}`;
 }
 
 /** The lines under a step's name. */

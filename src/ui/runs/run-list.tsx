@@ -70,11 +70,11 @@ function Controls({ causes }: { causes: (Cause | null)[] }) {
 
 function runFacts(run: RunSummary, cause: Cause | null, withDate: boolean): string {
   const duration = Math.max(0, run.endMs - run.startMs);
+  const took = !Number.isNaN(duration) && formatDuration(duration);
   const plain = run.outcome === 'ok' ? plural(run.stepCount, 'step') : OUTCOME_WORDS[run.outcome].toLowerCase();
   return [
     formatMoment(run.startMs)?.slice(withDate ? 5 : 11, 16),
-    !Number.isNaN(duration) && formatDuration(duration),
-    run.outcome === 'failed' && cause ? CAUSE_WORDS[cause].toLowerCase() : plain,
+    ...(run.outcome === 'failed' && cause ? [CAUSE_WORDS[cause].toLowerCase(), took] : [took, plain]),
   ]
     .filter(Boolean)
     .join(' · ');

@@ -19,8 +19,8 @@ function Found({ scope }: { scope: Scope }) {
       {({ repeats, groupCount, withoutInput, groups }) => (
         <>
           <p>
-            {repeats === 0 ? 'No call was found to repeat' : `${plural(repeats, 'call')} repeated`} an earlier call of
-            its run, with the same name and input.
+            {repeats === 0 ? 'No call was found to repeat' : `${plural(repeats, 'call')} repeated`} the name and input
+            of an earlier call in the same run.
             {withoutInput > 0 &&
               ` The input of ${plural(withoutInput, 'call')} is not recorded, and could not be compared.`}
           </p>

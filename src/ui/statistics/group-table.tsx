@@ -67,10 +67,8 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
       </th>
     );
   };
-  const cell = (row: GroupRow, column: Column, largestTotalMs: number): ComponentChild => {
+  const cell = (row: GroupRow, column: Column): ComponentChild => {
     if (column === 'usd') return row.cost.usd === null ? <span class="muted">unknown</span> : formatCost(row.cost);
-    if (column === 'totalMs')
-      return [formatDuration(row.totalMs), <Bar key="bar" share={row.totalMs / largestTotalMs} />];
     if (column !== 'errorRate') return column.endsWith('Ms') ? formatDuration(row[column]) : formatCount(row[column]);
     if (row.failed === 0) return <span class="muted">0%</span>;
     return (
@@ -90,11 +88,10 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
       <Answer query={query}>
         {({ rows, count, largestTotalMs }) => (
           <>
-            <h3>{title}</h3>
-            <Table label={title}>
+            <Table label={title} class={columns.includes('totalMs') ? 'times' : undefined}>
               <thead>
                 <tr>
-                  {heading('name', grouping[0].toUpperCase() + grouping.slice(1))}
+                  {heading('name', title)}
                   {columns.map((column) => heading(column, TITLES[column]))}
                 </tr>
               </thead>
@@ -105,9 +102,10 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
                       <Jump scope={scope} choice={{ grouping, key: row.key, failedOnly: false }} label={row.name}>
                         <TraceText text={row.name || 'Unnamed'} />
                       </Jump>
+                      {columns.includes('totalMs') && count > 1 && <Bar share={row.totalMs / largestTotalMs} />}
                     </th>
                     {columns.map((column) => (
-                      <td key={column}>{cell(row, column, largestTotalMs)}</td>
+                      <td key={column}>{cell(row, column)}</td>
                     ))}
                   </tr>
                 ))}

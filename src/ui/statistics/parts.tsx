@@ -13,7 +13,7 @@ export function formatShare(share: number): string {
 /** Decorative: its figure stands beside it. */
 export function Bar({ share }: { share: number }) {
   return (
-    <span class="bar" aria-hidden="true">
+    <span class="share-bar" aria-hidden="true">
       {share > 0 && <span style={{ width: `${share * 100}%` }} />}
     </span>
   );
@@ -42,10 +42,20 @@ export function Jump({ scope, choice, label, class: className = '', children }: 
 }
 
 /** A table that scrolls sideways on a narrow screen. */
-export function Table({ label, children }: { label: string; children: ComponentChildren }) {
+export function Table({
+  label,
+  class: className,
+  children,
+}: {
+  label: string;
+  class?: string;
+  children: ComponentChildren;
+}) {
   return (
     <div class="table-scroller">
-      <table aria-label={label}>{children}</table>
+      <table aria-label={label} class={className}>
+        {children}
+      </table>
     </div>
   );
 }

@@ -55,11 +55,11 @@ export function SlowCalls({ scope }: { scope: Scope }) {
                       <button type="button" class="link" onClick={() => showSteps([step])}>
                         <TraceText text={name || 'Unnamed'} />
                       </button>
+                      <Bar share={ms / slowest[0].ms} />
                     </th>
-                    <td class="wide">
+                    <td>
                       {ms > slowerThanMs && <span class="outcome-recovered">slow · </span>}
                       {formatDuration(ms)}
-                      <Bar share={ms / slowest[0].ms} />
                     </td>
                   </tr>
                 ))}

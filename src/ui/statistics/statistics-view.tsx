@@ -77,7 +77,7 @@ export function StatisticsView() {
           </ul>
         )}
         <h2>Time and errors</h2>
-        <p class="muted">Self is the time in which no step below was running. A name leads to its steps.</p>
+        <p class="muted">Bars compare total time. Self is the time in which no step below was running.</p>
         {GROUPINGS.map((grouping) => (
           <GroupTable
             key={grouping}
@@ -88,10 +88,16 @@ export function StatisticsView() {
             sortedBy="totalMs"
           />
         ))}
-        <h2>Tokens and cost</h2>
-        <UsageSection scope={scope} />
-        <h2>Slow calls</h2>
-        <SlowCalls scope={scope} />
+        <div class="statistics-pair">
+          <div>
+            <h2>Tokens and cost</h2>
+            <UsageSection scope={scope} />
+          </div>
+          <div>
+            <h2>Slow calls</h2>
+            <SlowCalls scope={scope} />
+          </div>
+        </div>
         <h2>Duplicate calls</h2>
         <DuplicateCalls scope={scope} toolCalls={toolCalls} />
       </div>

@@ -101,7 +101,7 @@ export function readReasoning(block: Fields): Part {
 }
 
 export const TOOL_CALL = /(?:call|tooluse)$/;
-export const TOOL_RESULT = /(?:call(?:output|response|result)|tool(?:result|return)|retryprompt)$/;
+export const TOOL_RESULT = /(?:call(?:output|response|result)|tool(?:result|return|searchoutput)|retryprompt)$/;
 export const REASONING = /(?:reasoning|thinking)(?:text)?$/;
 const TEXT = /(?:text|refusal|prompt)$/;
 

@@ -13,7 +13,7 @@ import { parseExactly, unfold } from '../../read/parse.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { historyOf } from '../conversation/history.ts';
 import { readMessages } from '../conversation/read-messages.ts';
-import { askerOf, pairRequests, requestsIn } from '../conversation/requests.ts';
+import { askerOf, earlierCalls, pairRequests, requestsIn } from '../conversation/requests.ts';
 import { isToolLike } from '../statistics/calls.ts';
 import { stepCost } from '../statistics/cost.ts';
 import { stepTokens } from '../statistics/usage.ts';
@@ -66,12 +66,15 @@ async function showContent(view: TraceView, subject: Subject, shelf: Shelf): Pro
 
   const wasAsked = step !== NO_STEP && (isToolLike(steps, step) || steps.kind[step] === Kind.handoff);
   const asker = wasAsked ? await askerOf(view, run, step) : NO_STEP;
+  const before = wasAsked && asker === NO_STEP ? earlierCalls(steps, run, step, 1) : [];
+  const silent = before.length > 0 && (await view.content(before[0])).output === undefined;
   return {
     error: error ? shelf.text(withoutTerminalCodes(error), ERROR_TEXT, newBudget()) : null,
     input: await showPayload(payloads.input, 'user'),
     output: await showPayload(payloads.output, 'assistant'),
     attributes: attributes && Object.keys(attributes).length > 0 ? showValue(attributes, shelf, newBudget()) : null,
     askedBy: asker === NO_STEP ? [] : [linkTo(view, asker)],
+    follows: silent ? [linkTo(view, before[0])] : [],
     place: record ? { file: record.file, line: record.line } : null,
   };
 }
