@@ -7,6 +7,7 @@ const PART = new RegExp(`<script type="text/plain" class="${EMBEDDED_PART}">([^<
 export function unpackCopy(html: string, pageHtml: string): { trace: string; rest: string } {
   const packed = Buffer.concat([...html.matchAll(PART)].map(([, base64]) => Buffer.from(base64, 'base64')));
   let rest = html.replace(PART, '');
-  for (const [element] of pageHtml.matchAll(/<(script|style)\b.*?<\/\1>/gs)) rest = rest.replace(element, '');
+  for (const [element] of pageHtml.matchAll(/<(script|style)\b.*?<\/\1>/gs))
+    rest = rest.replace(element.replaceAll('\r', ''), '');
   return { trace: gunzipSync(packed).toString(), rest };
 }
