@@ -1,6 +1,6 @@
 import { FORMAT_NAMES } from '../../src/model/run.ts';
 import { Flag, Kind, NO_STEP, Result, Status } from '../../src/model/step.ts';
-import { type Drafts, type RunState, Seen } from './drafts.ts';
+import { type Drafts, type RunState, Seen, type Slot } from './drafts.ts';
 import { ProblemList } from './problems.ts';
 import { boundsOf, outcomeOf, totalsOf } from './summarise.ts';
 import type { Run, StepTable, Trace } from './trace.ts';
@@ -27,7 +27,8 @@ export function assemble(drafts: Drafts): Trace {
 
   const tree = growTree(drafts, report);
   const steps = layOut(drafts, tree);
-  checkTimes(steps, report);
+  const { run: runOfSlot } = drafts.table.columns;
+  checkTimes(steps, report, (slot) => drafts.earlyStarters.has(drafts.runs[runOfSlot[slot]]?.importer));
   demoteModelWrappers(steps);
   chooseCounted(steps);
 
@@ -112,7 +113,8 @@ function resultOf(kind: number, status: number, result: number, seen: number): n
   return status === Status.ok && (kind === Kind.tool || kind === Kind.retrieval) ? result : Result.unknown;
 }
 
-function checkTimes({ count, parent, serial, startMs, endMs, flags }: StepTable, report: Report): void {
+function checkTimes(steps: StepTable, report: Report, mayStartEarly: (slot: Slot) => boolean): void {
+  const { count, parent, serial, startMs, endMs, flags } = steps;
   for (let step = 0; step < count; step++) {
     if (endMs[step] < startMs[step] - CLOCK_SLACK_MS) {
       report('A step ends before it starts. Its duration is shown as unknown.', serial[step]);
@@ -124,8 +126,10 @@ function checkTimes({ count, parent, serial, startMs, endMs, flags }: StepTable,
     }
     const above = parent[step];
     if (above < 0 || (flags[step] | flags[above]) & Flag.inferredTime) continue;
-    if (startMs[step] < startMs[above] - CLOCK_SLACK_MS || endMs[step] > endMs[above] + CLOCK_SLACK_MS) {
+    const endsLate = endMs[step] > endMs[above] + CLOCK_SLACK_MS;
+    if (endsLate || startMs[step] < startMs[above] - CLOCK_SLACK_MS) {
       flags[step] |= Flag.outsideParent;
+      if (!endsLate && mayStartEarly(serial[step])) continue;
       report('A step lies partly outside its parent’s time. It is drawn where it was recorded.', serial[step]);
     }
   }

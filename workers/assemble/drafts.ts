@@ -64,6 +64,10 @@ export class Drafts {
   readonly problems = new ProblemList();
   /** For the steps that name no run: the importer whose runs they join. */
   readonly runless = new Map<Slot, FormatId>();
+  /** How many drafts and problems have come, to tell what a record or a file gave. */
+  readonly tally = { steps: 0, runs: 0, problems: 0, losses: 0 };
+  /** The formats in which a child may start before its parent. */
+  readonly earlyStarters = new Set<FormatId>();
   declaredCount = 0;
   private readonly stringIds = new Map([['', 0]]);
   private readonly runsByFormat = new Map<FormatId, Map<string, RunState>>();
@@ -72,11 +76,13 @@ export class Drafts {
 
   constructor(readonly fileName: (source: number) => string) {}
 
-  sinkFor({ format, idsAreGlobal }: Importer): Sink {
+  sinkFor({ format, idsAreGlobal, childMayStartEarly }: Importer): Sink {
+    if (childMayStartEarly) this.earlyStarters.add(format);
     const globalSlots = idsAreGlobal ? new Map<string, Slot>() : undefined;
     let run: RunState | undefined;
     return {
       step: (draft, ...places) => {
+        this.tally.steps++;
         const runId = draft.runId ?? (globalSlots ? undefined : '');
         if (runId !== undefined && run?.id !== runId) run = this.runOf(format, runId);
         const slot = this.merge(draft, places, globalSlots ?? (run as RunState).slots);
@@ -89,6 +95,8 @@ export class Drafts {
   }
 
   problem(message: string, source: number, line: number, lost = false): void {
+    this.tally.problems++;
+    if (lost) this.tally.losses++;
     this.problems.add(message, this.fileName(source), line, lost);
     // What was lost most likely belonged to the run that was being written.
     if (lost && this.lastSource === source) this.table.columns.seen[this.lastSlot] |= Seen.nextToLoss;
@@ -109,6 +117,7 @@ export class Drafts {
   }
 
   private mergeRun(run: RunState, draft: RunDraft, places: RecordPlace[]): void {
+    this.tally.runs++;
     run.name = draft.name ?? run.name;
     run.format = draft.format ?? run.format;
     run.error = draft.error?.slice(0, ERROR_HEAD) ?? run.error;

@@ -1,7 +1,9 @@
 import { isFields } from '../../src/model/json.ts';
+import { LIMITS } from '../../src/model/limits.ts';
 import { FORMAT_NAMES, type FormatId } from '../../src/model/run.ts';
 import { NOT_UTF8, unfinishedCharacter } from '../read/bytes.ts';
 import { firstRow } from '../read/columns.ts';
+import { mendLines } from '../read/mend.ts';
 import { RecordReader } from '../read/reader.ts';
 import { Refusal } from '../read/refusal.ts';
 import type { Source } from '../read/source.ts';
@@ -14,8 +16,14 @@ export interface Detection {
   wrappers: string[];
 }
 
+export const FLUSH_FIRST = 'Check that the exporter was flushed before the program ended, then open it again.';
+export const CUT_TOO_EARLY = `The file is cut off or damaged, and no step can be read from it. ${FLUSH_FIRST}`;
+
 const FIRST_LOOK_BYTES = 1 << 15;
-const LONGEST_LOOK_BYTES = 1 << 27;
+/** Far enough to meet the limit for one record. */
+const LONGEST_LOOK_BYTES = LIMITS.recordBytes + (1 << 21);
+/** From here on, a long list of unknown objects counts as that many records. */
+const LONG_LOOK_BYTES = 1 << 21;
 const ENOUGH_RECORDS = 5000;
 const ITEMS_PER_LIST = 20;
 const DEEPEST_WRAPPER = 5;
@@ -27,16 +35,38 @@ export async function detect(source: Source, format?: FormatId): Promise<Detecti
   const importerFormat = format === 'pydantic-ai' ? 'otlp' : format;
   const importers = IMPORTERS.filter((importer) => !format || importer.format === importerFormat);
   for (let length = FIRST_LOOK_BYTES; ; length *= 8) {
-    const bytes = await source.read(0, Math.min(length, source.size));
+    const bytes = await source.read(0, Math.min(length, LONGEST_LOOK_BYTES, source.size));
     const head = bytes.subarray(0, bytes.length - unfinishedCharacter(bytes));
     if (length === FIRST_LOOK_BYTES) refuseUnlessText(head);
-    const values = valuesIn(head);
+    const { values, damaged } = valuesIn(head);
     const found = vote(values, importers);
     if (found) return found;
-    if (length < source.size && length < LONGEST_LOOK_BYTES && values.length < ENOUGH_RECORDS) continue;
+    const seenEnough = values.length >= ENOUGH_RECORDS || (length >= LONG_LOOK_BYTES && holdsLongList(values));
+    if (length < source.size && length < LONGEST_LOOK_BYTES && !seenEnough) continue;
     if (format) return { importer: importers[0], wrappers: [...importers[0].wrappers] };
-    throw new Refusal(explain(values, new TextDecoder().decode(head.subarray(0, FIRST_LOOK_BYTES))));
+    const text = new TextDecoder().decode(head.subarray(0, FIRST_LOOK_BYTES));
+    throw new Refusal(explain(values, text, damaged && values.length === 1 && length >= source.size));
   }
+}
+
+/** The format of a value, when it is none of those that the file is known to have. */
+export function detectAnother(value: unknown, known: Detection[]): Detection | undefined {
+  const familiar = known.map(({ importer }) => importer);
+  const found = vote([value], [...familiar, ...IMPORTERS]);
+  return found && !familiar.includes(found.importer) ? found : undefined;
+}
+
+function holdsLongList(values: unknown[]): boolean {
+  const isLong = ([key, member]: [string, unknown]) =>
+    !PAYLOAD_KEYS.test(key) && Array.isArray(member) && isFields(member[ENOUGH_RECORDS]);
+  let found = false;
+  for (const value of values) {
+    walk(value, [], (candidate) => {
+      found ||= isFields(candidate) && Object.entries(candidate).some(isLong);
+      return found;
+    });
+  }
+  return found;
 }
 
 function refuseUnlessText(head: Uint8Array): void {
@@ -51,19 +81,27 @@ function refuseUnlessText(head: Uint8Array): void {
   }
 }
 
-function valuesIn(head: Uint8Array): unknown[] {
+function valuesIn(head: Uint8Array, mended = false): { values: unknown[]; damaged: boolean } {
   const values: unknown[] = [];
+  let damaged = false;
   const reader = new RecordReader({
     source: 0,
     wrappers: [],
     // Nested runs are not split out yet.
     nestingLimit: Number.POSITIVE_INFINITY,
     onRecord: ({ value }) => values.push(value),
-    onProblem: () => undefined,
+    onProblem: (_message, _line, lost) => {
+      damaged ||= lost;
+    },
   });
-  reader.push(head);
-  reader.finish();
-  return values.slice(0, ENOUGH_RECORDS);
+  try {
+    reader.push(head);
+    reader.finish();
+  } catch (error) {
+    if (mended || !(error instanceof Refusal) || error.message !== NOT_UTF8) throw error;
+    return valuesIn(mendLines(head), true);
+  }
+  return { values: values.slice(0, ENOUGH_RECORDS), damaged };
 }
 
 /** Visits objects from the outside in. `visit` returns true to go no deeper into one. */
@@ -93,7 +131,14 @@ function vote(values: unknown[], importers: readonly Importer[]): Detection | un
   return best.votes > 0 ? { importer: best.importer, wrappers: [...best.keys] } : undefined;
 }
 
-function explain(values: unknown[], head: string): string {
+function isEmptyEnvelope(value: unknown): boolean {
+  if (!isFields(value)) return false;
+  const lists = Object.entries(value).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
+  const isWrapper = (key: string) => IMPORTERS.some(({ wrappers }) => wrappers.includes(key));
+  return lists.some(([key]) => isWrapper(key)) && lists.every(([, list]) => list.length === 0);
+}
+
+function explain(values: unknown[], head: string, cutOff: boolean): string {
   let explanation: string | undefined;
   for (const value of values.slice(0, ITEMS_PER_LIST)) {
     walk(value, [], (candidate) => {
@@ -103,8 +148,11 @@ function explain(values: unknown[], head: string): string {
   }
   if (explanation) return explanation;
   if (/^\s*(?:\[\s*\]|\{\s*\})?\s*$/.test(head)) {
-    return 'The file is empty. Check that the exporter was flushed before the program ended, then open it again.';
+    return `The file is empty. ${FLUSH_FIRST}`;
   }
+  if (cutOff) return CUT_TOO_EARLY;
+  if (values.length > 0 && values.every(isEmptyEnvelope))
+    return `The file holds an empty list of records. ${FLUSH_FIRST}`;
   if (/^\s*traceId: '/m.test(head)) {
     return 'This is the output of the JavaScript console exporter, which is not JSON. Write the spans with the OpenTelemetry recipe under “How to get a trace”.';
   }

@@ -53,14 +53,15 @@ function begin(sink: Sink): RecordHandler {
 
   return ({ value, place, key, wrapper, asWrapper }) => {
     if (!isFields(value)) return false;
-    if (asWrapper) {
+    const timed = 'start_time_ms' in value || 'end_time_ms' in value;
+    if (asWrapper && !timed) {
       const list = lists.get(asWrapper);
       if (list) sink.run({ id: list.runId, name: text(value.trace_id) }, place);
       return true;
     }
     const name = identifier(value.name);
     const givenId = identifier(value.id);
-    if (!('start_time_ms' in value || 'end_time_ms' in value || (name && 'status' in value))) return false;
+    if (!(timed || (name && 'status' in value))) return false;
 
     const { runId, calls } = listOf(key === 'calls' && wrapper ? wrapper : place.source, givenId);
     const status = STATUSES.get(word(value.status).trim());

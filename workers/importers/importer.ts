@@ -86,6 +86,8 @@ export interface Importer {
   wrappers: readonly string[];
   /** Ids are unique across runs, so a draft need not name its run. */
   idsAreGlobal?: boolean;
+  /** The format allows a child to start before its parent: such a step is flagged, but is no Problem. */
+  childMayStartEarly?: boolean;
   /**
    * One handler serves all files of the format, one after another (`place.source` tells them apart). There is no
    * closing call: the trace may be shown after any record, so drafts must be right so far and amended later.

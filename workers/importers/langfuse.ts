@@ -213,6 +213,7 @@ export const langfuseImporter: Importer = {
   format: 'langfuse',
   recognises: (value) => v.is(signature, value),
   wrappers: ['trace', 'observations', 'data'],
+  childMayStartEarly: true,
   begin,
   content,
 };

@@ -31,6 +31,14 @@ export function decode(bytes: Uint8Array): string {
   }
 }
 
+export const GLIMPSE_BYTES = 120;
+const glimpser = new TextDecoder();
+
+/** A little of the text from `at`, for a pattern to look at. */
+export function glimpse(bytes: Uint8Array, at: number): string {
+  return glimpser.decode(bytes.subarray(at, at + GLIMPSE_BYTES));
+}
+
 /** How many of the last bytes are the beginning of a character whose rest was cut off. */
 export function unfinishedCharacter(bytes: Uint8Array): number {
   for (let back = 1; back <= Math.min(3, bytes.length); back++) {
@@ -51,6 +59,19 @@ export function skipSpace(bytes: Uint8Array, from: number): number {
   return at;
 }
 
+/** The last position up to `from` that is not white space, or -1. */
+export function skipSpaceBack(bytes: Uint8Array, from: number): number {
+  let at = from;
+  while (at >= 0 && isSpace(bytes[at])) at--;
+  return at;
+}
+
+export function skipIndent(bytes: Uint8Array, from: number): number {
+  let at = from;
+  while (at < bytes.length && (bytes[at] === SPACE || bytes[at] === TAB)) at++;
+  return at;
+}
+
 export function lineEnd(bytes: Uint8Array, from: number): number {
   let at = from;
   while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
@@ -68,12 +89,14 @@ export function countLines(bytes: Uint8Array, from: number, to: number): number 
   return lines;
 }
 
-/** Just past the comment that starts at `from`, or the length when it does not end. */
+/** Just past the comment that starts at `from`, or the length. One left open ends before a line of JSON Lines. */
 export function commentEnd(bytes: Uint8Array, from: number): number {
   if (bytes[from + 1] !== STAR) return lineEnd(bytes, from);
-  let at = from + 3;
-  while (at < bytes.length && !(bytes[at] === SLASH && bytes[at - 1] === STAR)) at++;
-  return Math.min(at + 1, bytes.length);
+  for (let at = from + 2; at < bytes.length; at++) {
+    if (bytes[at] === STAR && bytes[at + 1] === SLASH) return at + 2;
+    if (bytes[at] <= CR && startsWith(bytes, at + 1, '{"')) return at;
+  }
+  return bytes.length;
 }
 
 export function startsComment(bytes: Uint8Array, at: number): boolean {

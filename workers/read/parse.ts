@@ -2,7 +2,7 @@ import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { type Fields, isFields } from '../../src/model/json.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 
-/** `lenient`: only comments, trailing commas or Python's NaN and Infinity. `damaged`: something may be missing. */
+/** `lenient`: only comments, trailing commas, control characters, NaN and Infinity. `damaged`: something may be missing. */
 export type Soundness = 'lenient' | 'damaged';
 
 const MAY_HOLD_BIG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
@@ -16,7 +16,7 @@ export function parseLoosely(text: string): { value: unknown; soundness: Soundne
   const open: (unknown[] | Fields)[] = [top];
   let key = '';
   let soundness: Soundness = 'lenient';
-  let explainedUpTo = -1;
+  let explainedUpTo = 0;
   let brokenAt = -1;
 
   const add = (value: unknown) => {
@@ -36,10 +36,12 @@ export function parseLoosely(text: string): { value: unknown; soundness: Soundne
       // JSON has no such number, so the word stands in for it.
       if (token !== '-') add(text[offset - 1] === '-' ? `-${token}` : token);
       explainedUpTo = offset + length;
-    } else if (printParseErrorCode(code) !== 'ValueExpected' || text.slice(explainedUpTo, offset).trim() !== '') {
-      soundness = 'damaged';
-      brokenAt = offset;
+      return;
     }
+    const fault = printParseErrorCode(code);
+    if (fault === 'UnexpectedEndOfString') brokenAt = offset;
+    if (soundness === 'damaged' || fault === 'InvalidCharacter') return;
+    if (fault !== 'ValueExpected' || text.slice(explainedUpTo, offset).trim() !== '') soundness = 'damaged';
   };
   const onLiteralValue = (value: unknown, offset: number, length: number) => {
     // The first digits of a time or an id would read as another time or id.

@@ -13,9 +13,25 @@ export function startsRecord(bytes: Uint8Array, at: number): boolean {
 export function startsList(bytes: Uint8Array, at: number): boolean {
   if (bytes[at] !== B.OPEN_LIST) return false;
   const first = B.skipSpace(bytes, at + 1);
-  const byte = bytes[first];
-  if (byte === undefined || byte === B.OPEN_OBJECT || byte === B.OPEN_LIST || byte === B.CLOSE_LIST) return true;
-  return B.startsComment(bytes, first) || B.startsWith(bytes, first, 'null,');
+  return first === bytes.length || bytes[first] === B.CLOSE_LIST || startsItems(bytes, first);
+}
+
+/** Whether records follow in a list whose first item is here. A first item that is a plain value does not hide them. */
+export function startsItems(bytes: Uint8Array, first: number): boolean {
+  if (bytes[first] === B.OPEN_OBJECT || bytes[first] === B.OPEN_LIST || B.startsComment(bytes, first)) return true;
+  return /^(?:null|true|false|-?[\d.]+|"[^"\n\r]*")\s*,\s*(?:\{|null)/.test(B.glimpse(bytes, first));
+}
+
+/** Whether the bytes so far end too soon to tell what the bracket at `at` opens. */
+export function isUndecided(bytes: Uint8Array, at: number): boolean {
+  const first = B.skipSpace(bytes, at + 1);
+  if (first === bytes.length) return true;
+  if (bytes[at] === B.OPEN_OBJECT) return false;
+  if (bytes[first] === B.OPEN_OBJECT) return B.skipSpace(bytes, first + 1) === bytes.length;
+  return (
+    bytes.length - first < B.GLIMPSE_BYTES &&
+    /^(?:[^\n\r]*|(?:[\w.-]+|".*")[\s,]*[nul]*)$/.test(B.glimpse(bytes, first))
+  );
 }
 
 /** Stray text runs to the end of its line, unless a record starts or the list around it ends before that. */
@@ -26,8 +42,11 @@ export function strayEnd(bytes: Uint8Array, from: number, inList: boolean): numb
     const byte = bytes[at];
     if (byte === B.LF || byte === B.CR) return at;
     if (byte === B.OPEN_OBJECT && startsRecord(bytes, at)) return at;
-    if (byte === B.OPEN_LIST && startsRecord(bytes, B.skipSpace(bytes, at + 1))) return at;
-    if (byte === B.OPEN_LIST) brackets++;
+    if (byte === B.OPEN_LIST) {
+      const first = B.skipSpace(bytes, at + 1);
+      if (first === bytes.length || startsRecord(bytes, first)) return at;
+      brackets++;
+    }
     if (byte === B.CLOSE_LIST && --brackets < 0 && inList) return at;
   }
   return bytes.length;

@@ -1,10 +1,11 @@
-import { Gunzip, Unzip, UnzipInflate } from 'fflate';
+import { Gunzip, Inflate, Unzip, UnzipInflate } from 'fflate';
 import type { InputFile } from '../../src/model/engine.ts';
 import { formatBytes, formatCount } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { Tick } from '../session/context.ts';
 import { Refusal } from './refusal.ts';
 import { bytesOf, Source } from './source.ts';
+import { DEFLATED, readDirectory, STORED, startOfData, type ZipEntry } from './zip-directory.ts';
 
 /** A plain file: one that was given, or one that came out of an archive. */
 export interface Member extends InputFile {
@@ -13,40 +14,30 @@ export interface Member extends InputFile {
   archive?: string;
 }
 
-export type OnDamage = (path: string, message: string) => void;
+export interface UnpackListener {
+  onDamage(path: string, message: string): void;
+  /** The beginning of the very first member, when the rest of it will take a while. */
+  onHead?(head: Member): Promise<void>;
+}
 
-/** Small, so that no one push can inflate to much: deflate's best ratio is about a thousand. */
-const PUSH_BYTES = 1 << 16;
+/** Small, so that no one push can inflate to much, and little is lost with a push that fails. */
+const PUSH_BYTES = 1 << 14;
 const BLOB_PART_BYTES = 1 << 23;
+const HEAD_BYTES = 1 << 21;
+/** By then the packing ratio is known well enough to check a stated size against it. */
+const SAMPLE_BYTES = 1 << 25;
 const DEEPEST_ARCHIVE = 3;
 const SYSTEM_LITTER = /(?:^|\/)(?:__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$|\._)|\/$/;
-const DAMAGED = 'The archive is cut off or damaged. What could be unpacked was read.';
+const DAMAGED = 'The archive is cut off or damaged. Only what could be unpacked was read.';
+const UNREADABLE =
+  'A member of the archive is encrypted, or packed by a method other than deflate. Unpack it yourself.';
 
 /** Replaces each .gz and .zip, known by its content, with what it holds. */
-export async function unpack(files: InputFile[], onDamage: OnDamage, tick: Tick): Promise<Member[]> {
-  const members: Member[] = [];
-  let unpackedBytes = 0;
-  const count = (bytes: number) => {
-    unpackedBytes += bytes;
-    if (unpackedBytes <= LIMITS.unpackedBytes) return;
-    const limit = formatBytes(LIMITS.unpackedBytes);
-    throw new Refusal(`This unpacks to more than the limit of ${limit}. Unpack it yourself and open the files in it.`);
-  };
-  const visit = async (member: Member, depth: number): Promise<void> => {
-    if (SYSTEM_LITTER.test(member.path)) return;
-    const [first, second, third] = await bytesOf(member.file.slice(0, 4)).catch(() => []);
-    const zipped = first === 0x50 && second === 0x4b && third < 8;
-    if (depth === DEEPEST_ARCHIVE || !(zipped || (first === 0x1f && second === 0x8b))) {
-      checkFileCount(members.push(member));
-      return;
-    }
-    const inner = await inflate(member, zipped, count, onDamage, tick);
-    if (inner.length === 0) members.push(member);
-    for (const each of inner) await visit(each, depth + 1);
-  };
+export async function unpack(files: InputFile[], listener: UnpackListener, tick: Tick): Promise<Member[]> {
+  const unpacker = new Unpacker(listener, tick);
   checkFileCount(files.length);
-  for (const file of files) await visit({ ...file, gzipped: false }, 0);
-  return members;
+  for (const file of files) await unpacker.visit({ ...file, gzipped: false }, 0);
+  return unpacker.members;
 }
 
 function checkFileCount(count: number): void {
@@ -54,60 +45,141 @@ function checkFileCount(count: number): void {
   throw new Refusal(`These are more than the limit of ${formatCount(LIMITS.files)} files. Open fewer at a time.`);
 }
 
-async function inflate(
-  packed: Member,
-  zipped: boolean,
-  count: (bytes: number) => void,
-  onDamage: OnDamage,
-  tick: Tick,
-) {
-  const found: { member: Omit<Member, 'file'>; bytes: BlobBuilder }[] = [];
-  const begin = (member: Omit<Member, 'file'>) => {
-    const bytes = new BlobBuilder();
-    checkFileCount(found.push({ member, bytes }));
-    return (chunk: Uint8Array) => {
-      count(chunk.length);
-      bytes.add(chunk);
-    };
-  };
-  const unzip = new Unzip((entry) => {
-    const add = begin({ path: entry.name, gzipped: false, archive: packed.archive ?? packed.path });
-    entry.ondata = (error, chunk) => {
-      if (error instanceof Refusal) throw error;
-      if (error) onDamage(entry.name, 'This member is damaged, encrypted or packed by a method other than deflate.');
-      else add(chunk);
-    };
-    try {
-      entry.start();
-    } catch (error) {
-      // An unknown method has been reported through `ondata`.
-      if (error instanceof Refusal) throw error;
-    }
-  });
-  unzip.register(UnzipInflate);
-  const stream = zipped ? unzip : new Gunzip(begin({ ...packed, gzipped: true }));
+function checkUnpackedSize(bytes: number): void {
+  if (bytes <= LIMITS.unpackedBytes) return;
+  const limit = formatBytes(LIMITS.unpackedBytes);
+  throw new Refusal(`This unpacks to more than the limit of ${limit}. Unpack it yourself and open the files in it.`);
+}
 
-  const source = new Source(packed.path, packed.file);
-  let done = 0;
-  for await (const block of source.stream()) {
-    for (let at = 0; at < block.length; at += PUSH_BYTES) {
-      const chunk = block.subarray(at, at + PUSH_BYTES);
-      done += chunk.length;
-      try {
-        stream.push(chunk, done === source.size);
-      } catch (error) {
-        if (error instanceof Refusal) throw error;
-        onDamage(packed.path, DAMAGED);
-        return found.map(({ member, bytes }) => ({ ...member, file: bytes.blob() }));
-      }
-      await tick(done / source.size);
+function memberOf(zip: Member, name: string): Member {
+  return { file: zip.file, path: name.replaceAll('\\', '/'), gzipped: false, archive: zip.archive ?? zip.path };
+}
+
+class Unpacker {
+  readonly members: Member[] = [];
+  private unpackedBytes = 0;
+  private headOffered = false;
+
+  constructor(
+    private readonly listener: UnpackListener,
+    private readonly tick: Tick,
+  ) {}
+
+  async visit(member: Member, depth: number): Promise<void> {
+    if (SYSTEM_LITTER.test(member.path)) return;
+    const [first, second, third] = await bytesOf(member.file.slice(0, 4)).catch(() => []);
+    const zipped = first === 0x50 && second === 0x4b && third < 8;
+    if (depth === DEEPEST_ARCHIVE || !(zipped || (first === 0x1f && second === 0x8b))) {
+      return checkFileCount(this.members.push(member));
+    }
+    if (!zipped) return this.visit(await this.gunzip(member), depth + 1);
+
+    const entries = (await readDirectory(member.file))?.filter(({ name }) => !SYSTEM_LITTER.test(name));
+    if (!entries) {
+      for (const salvaged of await this.salvage(member)) await this.visit(salvaged, depth + 1);
+      return;
+    }
+    checkFileCount(this.members.length + entries.length);
+    checkUnpackedSize(entries.reduce((sum, { size }) => sum + size, this.unpackedBytes));
+    for (const entry of entries) {
+      const extracted = await this.extract(member, entry);
+      if (extracted) await this.visit(extracted, depth + 1);
     }
   }
-  return found.map(({ member, bytes }) => ({ ...member, file: bytes.blob() }));
+
+  private async gunzip(packed: Member): Promise<Member> {
+    const member = { ...packed, gzipped: true };
+    const output = new BlobBuilder();
+    // The last four bytes state the size, unless the file is cut off.
+    const trailer = await bytesOf(packed.file.slice(-4));
+    const stated = trailer.length === 4 ? new DataView(trailer.buffer).getUint32(0, true) : 0;
+    const whole = await this.pump(packed.file, new Gunzip(this.into(output)), (fraction) => {
+      if (output.size > SAMPLE_BYTES && Math.abs(output.size / fraction - stated) < stated / 5)
+        checkUnpackedSize(stated);
+      return this.offerHead(member, output, fraction);
+    });
+    if (!whole) this.listener.onDamage(packed.path, DAMAGED);
+    return { ...member, file: output.blob() };
+  }
+
+  private async extract(zip: Member, entry: ZipEntry): Promise<Member | undefined> {
+    const member = memberOf(zip, entry.name);
+    if (entry.encrypted || (entry.method !== STORED && entry.method !== DEFLATED)) {
+      return void this.listener.onDamage(member.path, UNREADABLE);
+    }
+    const start = await startOfData(zip.file, entry);
+    const output = new BlobBuilder();
+    const add = this.into(output);
+    const stream = entry.method === STORED ? { push: add } : new Inflate(add);
+    const packed = zip.file.slice(start, start + entry.packedSize);
+    const whole = await this.pump(packed, stream, (fraction) => this.offerHead(member, output, fraction));
+    if (!whole || output.size !== entry.size) this.listener.onDamage(member.path, DAMAGED);
+    return { ...member, file: output.blob() };
+  }
+
+  /** A zip that has lost its directory is read from the front, as far as it goes. */
+  private async salvage(zip: Member): Promise<Member[]> {
+    const found: { member: Member; output: BlobBuilder }[] = [];
+    const unzip = new Unzip((entry) => {
+      const output = new BlobBuilder();
+      const add = this.into(output);
+      checkFileCount(found.push({ member: memberOf(zip, entry.name), output }));
+      entry.ondata = (error, chunk) => {
+        if (error instanceof Refusal) throw error;
+        if (!error) add(chunk);
+      };
+      if (entry.compression === STORED || entry.compression === DEFLATED) entry.start();
+    });
+    unzip.register(UnzipInflate);
+    await this.pump(zip.file, unzip, () => undefined);
+    this.listener.onDamage(zip.path, DAMAGED);
+    return found.map(({ member, output }) => ({ ...member, file: output.blob() }));
+  }
+
+  private into(output: BlobBuilder): (chunk: Uint8Array) => void {
+    return (chunk) => {
+      this.unpackedBytes += chunk.length;
+      checkUnpackedSize(this.unpackedBytes);
+      output.add(chunk);
+    };
+  }
+
+  private offerHead(member: Member, output: BlobBuilder, fraction: number): Promise<void> | undefined {
+    if (this.headOffered || output.size < HEAD_BYTES) return undefined;
+    this.headOffered = true;
+    if (this.members.length > 0 || fraction > 1 / 4) return undefined;
+    return this.listener.onHead?.({ ...member, file: output.blob().slice(0, HEAD_BYTES) });
+  }
+
+  /** False when the stream failed before its end. */
+  private async pump(packed: Blob, stream: { push(chunk: Uint8Array, last: boolean): void }, after: Tick) {
+    const push = (chunk: Uint8Array, last: boolean) => {
+      try {
+        stream.push(chunk, last);
+        return true;
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        return false;
+      }
+    };
+    let done = 0;
+    for await (const block of new Source('', packed).stream()) {
+      for (let at = 0; at < block.length; at += PUSH_BYTES) {
+        const chunk = block.subarray(at, at + PUSH_BYTES);
+        done += chunk.length;
+        if (!push(chunk, false)) return false;
+        await after(done / packed.size);
+        await this.tick(done / packed.size);
+      }
+    }
+    // A last push that finds the stream cut off gives nothing, so it carries nothing.
+    return push(new Uint8Array(0), true);
+  }
 }
 
 /** Hands bytes over to the browser's blob store as they come, so that they do not pile up here. */
 export class BlobBuilder {
+  size = 0;
   private readonly parts: Blob[] = [];
   private waiting: Uint8Array<ArrayBuffer>[] = [];
   private waitingBytes = 0;
@@ -115,6 +187,7 @@ export class BlobBuilder {
   add(chunk: Uint8Array): void {
     this.waiting.push(chunk as Uint8Array<ArrayBuffer>);
     this.waitingBytes += chunk.length;
+    this.size += chunk.length;
     if (this.waitingBytes < BLOB_PART_BYTES) return;
     this.parts.push(new Blob(this.waiting));
     this.waiting = [];

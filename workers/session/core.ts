@@ -2,13 +2,15 @@ import type { CoreApi, Download, Overview } from '../../src/model/engine.ts';
 import type { Problem } from '../../src/model/run.ts';
 import { redactedCopy, safeFileName } from '../export/redacted-copy.ts';
 import { writeTimeline } from '../export/timeline.ts';
-import { unpack } from '../read/unpack.ts';
+import { Refusal } from '../read/refusal.ts';
+import { type Member, unpack } from '../read/unpack.ts';
 import type { Tick } from './context.ts';
 import { search } from './search.ts';
 import type { Session } from './session.ts';
 
 /** Smaller files are read whole sooner than a first look at them would be of use. */
 const PREVIEW_FROM_BYTES = 8_000_000;
+const NOTHING_LEFT = 'No trace came out of it. Get the archive again, or open the files that were packed.';
 
 /** Opening, scanning, searching, and the downloads that every trace has. */
 export function createCoreApi(session: Session): CoreApi {
@@ -59,16 +61,18 @@ export function createCoreApi(session: Session): CoreApi {
     };
   };
 
+  const preview = () => {
+    session.reassemble();
+    session.emit({ type: 'preview', overview: overview(false) });
+  };
+
   /** Shows the first steps of a large file while the rest is read. */
   const withPreview = (tick: Tick): Tick => {
-    let wanted = files.files.length === 0;
+    let wanted = session.trace.steps.count === 0;
     return (fraction) => {
       if (wanted && files.drafts.declaredCount > 0) {
         wanted = false;
-        if (session.sources.reduce((sum, { size }) => sum + size, 0) >= PREVIEW_FROM_BYTES) {
-          session.reassemble();
-          session.emit({ type: 'preview', overview: overview(false) });
-        }
+        if (session.sources.reduce((sum, { size }) => sum + size, 0) >= PREVIEW_FROM_BYTES) preview();
       }
       return tick(fraction);
     };
@@ -86,8 +90,15 @@ export function createCoreApi(session: Session): CoreApi {
       const damage: Problem[] = [];
       const onDamage = (file: string, message: string) =>
         damage.push({ message, file, lines: [], count: 1, lost: true });
-      const members = await session.task('Unpacking', (tick) => unpack(given, onDamage, tick));
-      await session.task('Reading', (tick) => files.add(members, format, withPreview(tick)));
+      const onHead = files.files.length === 0 ? (head: Member) => files.peek(head, format, preview) : undefined;
+      const members = await session.task('Unpacking', (tick) => unpack(given, { onDamage, onHead }, tick));
+      await session
+        .task('Reading', (tick) => files.add(members, format, withPreview(tick)))
+        .catch((error) => {
+          throw error instanceof Refusal && damage.length > 0
+            ? new Refusal(`${damage[0].message} ${NOTHING_LEFT}`)
+            : error;
+        });
       files.refused.push(...damage);
       session.reassemble();
       return overview(true);

@@ -2,12 +2,13 @@ import { formatBytes } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import { FORMAT_NAMES, type FormatId, type Problem } from '../../src/model/run.ts';
 import { Drafts } from '../assemble/drafts.ts';
-import { type Detection, detect } from '../importers/detect.ts';
+import { CUT_TOO_EARLY, type Detection, detect, detectAnother, FLUSH_FIRST } from '../importers/detect.ts';
 import type { Importer, RecordHandler } from '../importers/importer.ts';
-import { CR, LF, unfinishedCharacter } from '../read/bytes.ts';
+import { createRouter } from '../importers/route.ts';
+import { CR, LF, NOT_UTF8, unfinishedCharacter } from '../read/bytes.ts';
 import { transposing } from '../read/columns.ts';
+import { mendSource } from '../read/mend.ts';
 import { RecordReader } from '../read/reader.ts';
-import type { SourceRecord } from '../read/record.ts';
 import { Refusal } from '../read/refusal.ts';
 import { bytesOf, Source } from '../read/source.ts';
 import type { Member } from '../read/unpack.ts';
@@ -15,12 +16,17 @@ import type { Tick } from './context.ts';
 
 export interface OpenFile extends Detection, Pick<Member, 'gzipped' | 'archive'> {
   source: Source;
+  /** Further formats, found while reading. Null when the user chose the format. */
+  others: Detection[] | null;
+  mended?: boolean;
   /** Set while the reader stands where more of the file could follow. */
   reader?: RecordReader;
 }
 
 /** Enough of a followed file's end to tell that it grew rather than was written anew. */
 const OVERLAP_BYTES = 4096;
+/** How many doubtful records of a file are tried as other formats. */
+const SECOND_LOOKS = 2000;
 
 /** The files that are open, and the drafts that were read from them. */
 export class OpenFiles {
@@ -32,34 +38,43 @@ export class OpenFiles {
   private snapshotBytes = 0;
 
   /** Rejects with the first file's refusal when none of them opens, leaving what was open as it was. */
-  async add(members: Member[], format: FormatId | undefined, tick: Tick): Promise<void> {
+  async add(members: Member[], format: FormatId | undefined, tick: Tick, growing = false): Promise<void> {
     const before = this.files;
     const refusals: Problem[] = [];
-    const refuse = (file: string, error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-      refusals.push({ message: error.message, file, lines: [], count: 1, lost: true });
-    };
+    const refuse = (file: string, { message }: Refusal) =>
+      refusals.push({ message, file, lines: [], count: 1, lost: true });
 
+    this.snapshotBytes = before.reduce((sum, { source }) => sum + source.size, 0);
     let added: OpenFile[] = [];
     for (const member of members) {
       try {
         const source = await this.sourceOf(member);
-        added.push({ source, ...(await detect(source, format)), gzipped: member.gzipped, archive: member.archive });
+        const { gzipped, archive } = member;
+        added.push({ source, ...(await detect(source, format)), others: format ? null : [], gzipped, archive });
       } catch (error) {
-        refuse(member.path, error);
+        refuse(member.path, asRefusal(error));
       }
       await tick(0);
     }
 
-    // Drafts cannot be taken back, so a file that is refused halfway means reading the others again.
-    for (let from = before.length; ; from = 0) {
-      this.files = [...before, ...added];
-      const failure = await this.read(from, tick);
-      if (!failure) break;
-      const isRefusal = failure.error instanceof Refusal && added.includes(failure.file);
-      added = isRefusal ? added.filter((file) => file !== failure.file) : [];
-      if (!isRefusal) await this.restore(before);
-      refuse(failure.file.source.name, failure.error);
+    try {
+      // Drafts cannot be taken back, so a file that is refused halfway means reading the others again.
+      for (let from = before.length; ; from = 0) {
+        this.files = [...before, ...added];
+        const failures = await this.read(from, tick, growing);
+        if (failures.size === 0) break;
+        for (const [file, refusal] of failures) {
+          if (before.includes(file)) throw refusal;
+          if (refusal.message === NOT_UTF8 && !file.mended && file.source.size <= LIMITS.snapshotBytes) {
+            Object.assign(file, { source: await mendSource(file.source), mended: true });
+            failures.delete(file);
+          } else refuse(file.source.name, refusal);
+        }
+        added = added.filter((file) => !failures.has(file));
+      }
+    } catch (error) {
+      await this.restore(before);
+      throw error;
     }
 
     if (added.length > 0) return void this.refused.push(...refusals);
@@ -68,14 +83,29 @@ export class OpenFiles {
     throw new Refusal(lead + refusals[0].message);
   }
 
+  /** Calls `show` while the beginning of a file is the only one open. Nothing may have been open before. */
+  async peek(head: Member, format: FormatId | undefined, show: () => void): Promise<void> {
+    try {
+      await this.add([head], format, () => undefined, true);
+      show();
+    } catch (error) {
+      // The whole file will tell.
+      asRefusal(error);
+    }
+    await this.restore([]);
+  }
+
   async reread(format: FormatId | undefined, tick: Tick): Promise<void> {
     const before = this.files;
     const detections = await Promise.all(before.map(({ source }) => detect(source, format)));
-    this.files = before.map((file, index) => ({ ...file, ...detections[index] }));
-    const failure = await this.read(0, tick);
-    if (!failure) return;
-    await this.restore(before);
-    throw failure.error;
+    this.files = before.map((file, index) => ({ ...file, ...detections[index], others: format ? null : [] }));
+    try {
+      const [refusal] = (await this.read(0, tick)).values();
+      if (refusal) throw refusal;
+    } catch (error) {
+      await this.restore(before);
+      throw error;
+    }
   }
 
   /** Reads the whole lines that the only open file has gained. False when there are none. */
@@ -101,8 +131,8 @@ export class OpenFiles {
       return true;
     }
     // It was opened in the middle of a record, which was then read as cut off.
-    const failure = await this.read(0, tick, true);
-    if (failure) throw failure.error;
+    const [refusal] = (await this.read(0, tick, true)).values();
+    if (refusal) throw refusal;
     return true;
   }
 
@@ -125,18 +155,23 @@ export class OpenFiles {
     await this.read(0, () => undefined);
   }
 
-  /** Reads the files from index `from` on, into fresh drafts when that is 0. Returns what stopped it, if anything. */
-  private async read(from: number, tick: Tick, growing = false): Promise<{ file: OpenFile; error: unknown } | null> {
+  /** Reads the files from index `from` on, into fresh drafts when that is 0. Returns those that are refused. */
+  private async read(from: number, tick: Tick, growing = false): Promise<Map<OpenFile, Refusal>> {
     if (from === 0) {
       this.drafts = this.freshDrafts();
       this.handlers = new Map();
     }
+    const formatCount = () => this.files.reduce((sum, { others }) => sum + (others?.length ?? 0), 0);
+    const formatsBefore = formatCount();
+    const failures = new Map<OpenFile, Refusal>();
     const total = this.files.slice(from).reduce((sum, { source }) => sum + source.size, 0);
+    const { tally } = this.drafts;
     let done = 0;
     for (let index = from; index < this.files.length; index++) {
       const file = this.files[index];
       try {
-        const { reader, understoodAny } = this.readerOf(file, index);
+        const { steps, runs, losses } = tally;
+        const reader = this.readerOf(file, index);
         for await (const block of file.source.stream()) {
           reader.push(block, growing);
           done += block.length;
@@ -144,36 +179,55 @@ export class OpenFiles {
         }
         file.reader = growing || reader.finish() ? reader : undefined;
         file.source.cuts.push(file.source.size);
-        if (understoodAny()) continue;
-        const name = FORMAT_NAMES[file.importer.format];
-        throw new Refusal(
-          `No record in the file can be read as ${name}. Let Tracefall detect the format, or choose another.`,
-        );
+        if (tally.steps === steps && tally.runs === runs) throw new Refusal(whyNoSteps(file, tally.losses > losses));
       } catch (error) {
-        return { file, error };
+        failures.set(file, asRefusal(error));
       }
     }
-    return null;
+    return formatCount() > formatsBefore ? this.read(0, tick, growing) : failures;
   }
 
-  private readerOf({ source, importer, wrappers }: OpenFile, index: number) {
-    const { drafts } = this;
-    const handle = this.handlers.get(importer) ?? importer.begin(drafts.sinkFor(importer));
-    this.handlers.set(importer, handle);
-    const foreign = `A record that is not in the ${FORMAT_NAMES[importer.format]} format was skipped.`;
-    let understood = false;
-    const onRecord = (record: SourceRecord) => {
-      if (handle(record)) understood = true;
-      else if (!record.asWrapper && !record.damaged) drafts.problem(foreign, index, record.place.line);
-    };
+  private readerOf(file: OpenFile, index: number): RecordReader {
+    const { drafts, handlers } = this;
+    const { source, others } = file;
+    const formats = [file, ...(others ?? [])];
+    const wrappers = [...new Set(formats.flatMap((format) => format.wrappers))];
+    const foreign = `A record that is not in the ${FORMAT_NAMES[file.importer.format]} format was skipped.`;
+    let looks = 0;
+    const onRecord = createRouter({
+      formats,
+      tally: drafts.tally,
+      handlerOf(importer) {
+        const handler = handlers.get(importer) ?? importer.begin(drafts.sinkFor(importer));
+        handlers.set(importer, handler);
+        return handler;
+      },
+      onForeign: (line) => drafts.problem(foreign, index, line),
+      onDoubt(value) {
+        const another = others && looks++ < SECOND_LOOKS ? detectAnother(value, [file, ...others]) : undefined;
+        if (another) others?.push(another);
+      },
+    });
     source.cuts = [0];
-    const reader = new RecordReader({
+    return new RecordReader({
       source: index,
       wrappers,
       onRecord: wrappers.includes('columns') ? transposing(onRecord) : onRecord,
       onProblem: (message, line, lost) => drafts.problem(message, index, line, lost),
       onCut: (offset) => source.cuts.push(offset),
     });
-    return { reader, understoodAny: () => understood };
   }
+}
+
+/** Any other error is thrown on. */
+function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
+function whyNoSteps({ importer, others }: OpenFile, damaged: boolean): string {
+  const name = FORMAT_NAMES[importer.format];
+  if (!others)
+    return `No record in the file can be read as ${name}. Let Tracefall detect the format, or choose another.`;
+  return damaged ? CUT_TOO_EARLY : `The file is in the ${name} format, but holds no steps. ${FLUSH_FIRST}`;
 }
