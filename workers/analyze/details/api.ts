@@ -58,10 +58,10 @@ async function showContent(view: TraceView, subject: Subject, shelf: Shelf): Pro
     if (!messages) return { value, messages: null };
     if (isCall && role === 'user') {
       const { ranBy, repeated } = await historyOf(view, run, step, messages);
-      return { value, messages: showMessages(messages, shelf, ({ id = '' }) => ranBy.get(id), repeated) };
+      return { value, messages: showMessages(view, messages, shelf, ({ id = '' }) => ranBy.get(id), repeated) };
     }
     const pairs = await pairRequests(view, run, step, step === NO_STEP || role === 'user' ? [] : requestsIn(messages));
-    return { value, messages: showMessages(messages, shelf, (request) => pairs.get(request)) };
+    return { value, messages: showMessages(view, messages, shelf, (request) => pairs.get(request)) };
   };
 
   const wasAsked = step !== NO_STEP && (isToolLike(steps, step) || steps.kind[step] === Kind.handoff);

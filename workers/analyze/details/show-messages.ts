@@ -2,14 +2,15 @@ import type { Message, Part } from '../../../src/model/conversation.ts';
 import type { ShownMessage, ShownPart, Slice } from '../../../src/model/details.ts';
 import { shorten } from '../../../src/model/format.ts';
 import { NO_STEP, type StepIndex } from '../../../src/model/step.ts';
+import type { TraceView } from '../../session/context.ts';
 import { type Request, requestsIn } from '../conversation/requests.ts';
 import { type Budget, newBudget, type Shelf } from './shelf.ts';
 import { LONE_TEXT, showValue, withoutTerminalCodes } from './show-value.ts';
 
 const FIRST_MESSAGES = 40;
 const FIRST_PARTS = 30;
-/** Instructions are long and seldom what the reader came for. */
-const SYSTEM_TEXT = 600;
+/** Instructions and tool results are long and seldom what the reader came for. */
+const ASIDE_TEXT = 600;
 const LONGEST_NAME = 200;
 /** No SVG: opened in a tab of its own, it would be a document of this origin. */
 const EMBEDDED_IMAGE = /^data:(image\/(?:png|jpe?g|gif|webp|avif|bmp));base64,/i;
@@ -38,6 +39,7 @@ function showImage(url: string): ShownPart {
 
 /** `ranBy` gives the step that ran a request. The messages before `repeated` are left to be asked for. */
 export function showMessages(
+  view: TraceView,
   messages: Message[],
   shelf: Shelf,
   ranBy: (request: Request) => StepIndex | undefined,
@@ -56,17 +58,18 @@ export function showMessages(
     const asks = part.type === 'tool-call';
     const request = asks ? part : requests.get(part.id);
     const payload = asks ? part.input : part.output;
+    const step = ranBy(request ?? { type: 'tool-call', id: part.id, input: undefined }) ?? NO_STEP;
     return {
       type: part.type,
-      name: shorten(part.name ?? request?.name ?? '', LONGEST_NAME),
-      step: ranBy(request ?? { type: 'tool-call', id: part.id, input: undefined }) ?? NO_STEP,
+      name: shorten(part.name ?? request?.name ?? (step === NO_STEP ? '' : view.name(step)), LONGEST_NAME),
+      step,
       failed: !asks && part.failed,
-      value: payload === undefined ? null : showValue(payload, shelf, budget),
+      value: payload === undefined ? null : showValue(payload, shelf, budget, ASIDE_TEXT),
     };
   };
   const showMessage = (index: number, budget: Budget): ShownMessage => {
     const { role, name = '', parts } = messages[index];
-    const limit = role === 'system' ? SYSTEM_TEXT : LONE_TEXT;
+    const limit = role === 'system' ? ASIDE_TEXT : LONE_TEXT;
     const show = (at: number, allowance: Budget) => showPart(parts[at], limit, allowance);
     const first = budget.entries > 0 ? FIRST_PARTS : 1;
     return { role, name: shorten(name, LONGEST_NAME), parts: shelf.list(parts.length, show, first, budget) };

@@ -20,11 +20,16 @@ export function withoutTerminalCodes(text: string): string {
 }
 
 /** `room` is how many more levels open without being asked for. */
-export function showValue(given: unknown, shelf: Shelf, budget: Budget, room = OPEN_LEVELS): ShownValue {
+export function showValue(
+  given: unknown,
+  shelf: Shelf,
+  budget: Budget,
+  characters = LONE_TEXT,
+  room = OPEN_LEVELS,
+): ShownValue {
   const value = unfold(given);
   if (typeof value === 'string') {
-    const limit = room === OPEN_LEVELS ? LONE_TEXT : FIELD_TEXT;
-    return { type: 'text', text: shelf.text(withoutTerminalCodes(value), limit, budget) };
+    return { type: 'text', text: shelf.text(withoutTerminalCodes(value), characters, budget) };
   }
   const keys = isFields(value) ? Object.keys(value) : undefined;
   const total = keys?.length ?? (Array.isArray(value) ? value.length : 0);
@@ -34,7 +39,7 @@ export function showValue(given: unknown, shelf: Shelf, budget: Budget, room = O
     const key = keys?.[index] ?? String(index);
     return {
       key: shorten(key, LONGEST_KEY),
-      value: showValue(holder[key], shelf, allowance, (room || OPEN_LEVELS) - 1),
+      value: showValue(holder[key], shelf, allowance, Math.min(characters, FIELD_TEXT), (room || OPEN_LEVELS) - 1),
     };
   };
   const limit = room > 0 && budget.entries > 0 ? FIRST_ENTRIES : 0;
