@@ -57,12 +57,12 @@ export function Palette() {
   const [at, setAt] = useState(0);
   const words = typed.toLowerCase().split(' ');
   const found = COMMANDS.filter((command) => {
-    const text = `${command.group} ${command.title}`.toLowerCase();
+    const text = ` ${command.group} ${command.title}`.toLowerCase();
     return (
       command.group !== 'Tree' &&
       command.id !== 'palette' &&
       isAvailable(command) &&
-      words.every((word) => text.includes(word))
+      words.every((word) => text.includes(` ${word}`))
     );
   });
   useLayoutEffect(() => document.getElementById(`command-${at}`)?.scrollIntoView({ block: 'nearest' }), [at]);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { chromium, type LaunchOptions } from '@playwright/test';
 
@@ -33,13 +34,20 @@ export function chromiumOptions(): LaunchOptions {
   };
 }
 
+/** One for each test worker. */
+export const FIREFOX_DOWNLOADS = join(tmpdir(), `tracefall-downloads-${process.pid}`);
+
 /** Stock Firefox, with everything that would call home switched off. Undefined when it is not installed. */
 export function firefoxOptions(): LaunchOptions | undefined {
   const executablePath = firstThere([process.env.FIREFOX_PATH, ...onPath('firefox-esr', 'firefox')]);
   if (!executablePath) return undefined;
   return {
     executablePath,
+    downloadsPath: FIREFOX_DOWNLOADS,
     firefoxUserPrefs: {
+      // The panel of downloads would take the keyboard from the page.
+      'browser.download.alwaysOpenPanel': false,
+      'browser.download.panel.shown': true,
       'app.update.enabled': false,
       'app.normandy.enabled': false,
       'browser.safebrowsing.malware.enabled': false,

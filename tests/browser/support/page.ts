@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
+import { FIREFOX_DOWNLOADS } from './browsers.ts';
 
 export { expect };
 export const PAGE_PATH = resolve(process.env.TRACEFALL_PAGE ?? 'dist/index.html');
@@ -45,8 +46,22 @@ export async function openTrace(page: Page, ...files: string[] | TextFile[]): Pr
   await expect(page.locator('main[aria-busy=false][data-scan=done]')).toBeVisible();
 }
 
+/** Stock Firefox saves a blob without telling Playwright, so its folder is watched. */
+async function firefoxDownloadOf(action: () => Promise<unknown>) {
+  rmSync(FIREFOX_DOWNLOADS, { recursive: true, force: true });
+  mkdirSync(FIREFOX_DOWNLOADS);
+  await action();
+  const isWhole = (name: string) =>
+    !name.endsWith('.part') && statSync(join(FIREFOX_DOWNLOADS, name), { throwIfNoEntry: false })?.size;
+  await expect.poll(() => readdirSync(FIREFOX_DOWNLOADS).map(isWhole).map(Boolean)).toEqual([true]);
+  const [name] = readdirSync(FIREFOX_DOWNLOADS);
+  const path = join(FIREFOX_DOWNLOADS, name);
+  return { name, path, bytes: readFileSync(path) };
+}
+
 /** What `action` makes the page download. */
 export async function downloadOf(page: Page, action: () => Promise<unknown>) {
+  if (page.context().browser()?.browserType().name() === 'firefox') return firefoxDownloadOf(action);
   const [download] = await Promise.all([page.waitForEvent('download'), action()]);
   const path = await download.path();
   return { name: download.suggestedFilename(), path, bytes: readFileSync(path) };
@@ -59,8 +74,11 @@ export function exportOf(page: Page, item: string) {
   });
 }
 
-export async function expectAccessible(page: Page): Promise<void> {
+export async function expectAccessible(page: Page, within = 'html'): Promise<void> {
   const { violations } = await new AxeBuilder({ page })
+    .include(within)
+    // The page has no frames, and this spares axe a second page for each check.
+    .setLegacyMode()
     .options({ rules: { 'target-size': { enabled: true } } })
     .analyze();
   expect(
