@@ -14,12 +14,16 @@ import {
 
 test('scrolling reaches the last of a million rows @both', async ({ page }) => {
   test.slow();
-  await chooseFiles(page, onDisk('million.jsonl', callLines(1_000_000)));
+  const path = onDisk(
+    'million.jsonl',
+    callLines(1_000_000, (index) => ({ name: index < 999_999 ? 'call' : 'last' })),
+  );
+  await chooseFiles(page, path);
   await expect(summary(page)).toContainText('1,000,000 steps', { timeout: 120_000 });
   const row = (index: number) => tree(page).locator(`[aria-rowindex="${index}"]`);
   await tree(page).evaluate((element) => element.scrollTo(0, element.scrollHeight));
   await expect(row(1_000_000)).toBeInViewport({ ratio: 0.9 });
-  await expect(row(1_000_000)).toContainText('call_999999');
+  await expect(row(1_000_000)).toContainText('last');
 
   await row(999_990).click();
   await press(page, 'PageUp', 'PageUp', 'ArrowUp');
