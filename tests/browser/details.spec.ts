@@ -38,6 +38,7 @@ test('a conversation shows Markdown, loads nothing, and links to its tools', asy
   await expect(details).toContainText('<b>tag</b> __init__');
   await expect(details).toContainText('[REDACTED:email-1]: hello');
   await expect(details).toContainText('Remote image, not loaded');
+  await expect(details).toContainText('Image hidden by redaction');
   await expect(details.locator('a')).toHaveCount(0);
   await expectAccessible(page, '#step-details');
 
@@ -70,6 +71,8 @@ test('a long list opens a stretch at a time, by keyboard', async ({ page }) => {
   await expect(details).not.toContainText('row-50000.');
   await details.getByRole('tab', { name: 'Raw record' }).click();
   await expect(details).toContainText('"kind":"tool"');
+  await details.getByRole('button', { name: 'Show more' }).click();
+  await expect(details).toContainText(JSON.stringify(Array.from({ length: 2000 }, (_, n) => `row-${n}.`)).slice(0, -1));
 });
 
 test('statistics sort, cover all runs and lead to their steps', async ({ page }) => {

@@ -19,6 +19,18 @@ interface PagedProps<Items> {
   children(items: Items, from: number): ComponentChildren;
 }
 
+/** In order. Texts that touch become one, so that a word or a Markdown block is not left in two halves. */
+function withStretch<Items>(shown: Slice<Items>[], more: Slice<Items>): Slice<Items>[] {
+  if (shown.some(({ from, to }) => from < more.to && more.from < to)) return shown;
+  const joined: Slice<Items>[] = [];
+  for (const next of [...shown, more].sort((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (last?.to !== next.from || typeof last.items !== 'string') joined.push(next);
+    else joined[joined.length - 1] = { ...last, to: next.to, items: (last.items + next.items) as Items };
+  }
+  return joined;
+}
+
 function Stretches<Items>({ slice, unit, before = '', children }: PagedProps<Items>) {
   const [stretches, setStretches] = useState(slice.to > slice.from ? [slice] : []);
   const [latest, setLatest] = useState(-1);
@@ -29,8 +41,7 @@ function Stretches<Items>({ slice, unit, before = '', children }: PagedProps<Ite
   const load = (from: number, end: number, last: boolean) =>
     attempt(async () => {
       const more = (await engine.value?.details.more(slice.ref, from, end, last)) as Slice<Items>;
-      const overlaps = (shown: Slice<Items>) => shown.from < more.to && more.from < shown.to;
-      setStretches((shown) => (shown.some(overlaps) ? shown : [...shown, more].sort((a, b) => a.from - b.from)));
+      setStretches((shown) => withStretch(shown, more));
       setLatest(more.from);
     });
 
@@ -56,10 +67,10 @@ function Stretches<Items>({ slice, unit, before = '', children }: PagedProps<Ite
 
   return (
     <>
-      {stretches.map(({ from, items }, index) => (
+      {stretches.map(({ from, to, items }, index) => (
         <Fragment key={from}>
           {gap(stretches[index - 1]?.to ?? 0, from)}
-          {from === latest && <span ref={landing} tabIndex={-1} class="landing" />}
+          {from <= latest && latest < to && <span ref={landing} tabIndex={-1} class="landing" />}
           {children(items, from)}
         </Fragment>
       ))}

@@ -2,6 +2,8 @@ import type { Message, Part } from '../../../src/model/conversation.ts';
 import type { ShownMessage, ShownPart, Slice } from '../../../src/model/details.ts';
 import { shorten } from '../../../src/model/format.ts';
 import { NO_STEP, type StepIndex } from '../../../src/model/step.ts';
+import { findEmbedded } from '../../redact/embedded.ts';
+import type { Hit } from '../../redact/hit.ts';
 import type { TraceView } from '../../session/context.ts';
 import { type Request, requestsIn } from '../conversation/requests.ts';
 import { type Budget, newBudget, type Shelf } from './shelf.ts';
@@ -21,10 +23,17 @@ const OMITTED = {
   image: 'Image not recorded.',
 };
 
+/** Redaction puts a blank pixel in an image's place: the one image in which it finds nothing more to hide. */
+function isBlanked(url: string): boolean {
+  const hits: Hit[] = [];
+  return findEmbedded(url, url.indexOf(',') + 1, url.length, false, hits) && hits.length === 0;
+}
+
 function showImage(url: string): ShownPart {
   const note = (what: string): ShownPart => ({ type: 'note', text: `${what}: ${shorten(url, LONGEST_NAME)}` });
   if (/^(?:data:[^,]*,)?\[REDACTED:/.test(url)) return note('Image hidden by redaction');
   if (!url.startsWith('data:')) return note('Remote image, not loaded');
+  if (isBlanked(url)) return { type: 'note', text: 'Image hidden by redaction.' };
   const [head, type] = EMBEDDED_IMAGE.exec(url) ?? [];
   try {
     if (!head) return note('Image of a type that is not shown');
