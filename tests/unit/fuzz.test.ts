@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import type { Download } from '../../src/model/engine.ts';
 import { GROUPINGS } from '../../src/model/statistics.ts';
 import { NO_STEP } from '../../src/model/step.ts';
-import { Refusal } from '../../workers/read/refusal.ts';
+import { orRefusal } from './support/input.ts';
 import { mutate, plant, type Random, random } from './support/mutate.ts';
 import { HAS_SHARED, type Opened, openText, SHARED } from './support/open.ts';
 
@@ -61,8 +61,7 @@ async function askEverything({ engine, overview, events }: Opened, { below }: Ra
 }
 
 async function check(text: string, secrets: string[], dice: Random): Promise<void> {
-  const refusal = (error: unknown) => (error instanceof Refusal ? error.message : Promise.reject(error));
-  const opened = await openText(text).catch(refusal);
+  const opened = await orRefusal(openText(text));
   const answers = typeof opened === 'string' ? { refusal: opened } : await askEverything(opened, dice);
   for (const [call, answer] of Object.entries(answers)) {
     const said = JSON.stringify(answer, (_, value) => (typeof value === 'bigint' ? String(value) : value));

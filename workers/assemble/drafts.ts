@@ -28,6 +28,8 @@ export const Seen = {
 } as const;
 
 const REPEATED_ID = 'Two different steps have the same id. Both are kept; children go to the later one.';
+const COPIED_STEP =
+  'A step is recorded more than once, with the same id and times. It is shown once, with each record.';
 
 /** Every draft so far, merged by id, in columns. */
 export class Drafts {
@@ -76,7 +78,7 @@ export class Drafts {
 
   constructor(readonly fileName: (source: number) => string) {}
 
-  sinkFor({ format, idsAreGlobal, childMayStartEarly }: Importer): Sink {
+  sinkFor({ format, idsAreGlobal, endsAreFinal = false, childMayStartEarly }: Importer): Sink {
     if (childMayStartEarly) this.earlyStarters.add(format);
     const globalSlots = idsAreGlobal ? new Map<string, Slot>() : undefined;
     let run: RunState | undefined;
@@ -85,7 +87,7 @@ export class Drafts {
         this.tally.steps++;
         const runId = draft.runId ?? (globalSlots ? undefined : '');
         if (runId !== undefined && run?.id !== runId) run = this.runOf(format, runId);
-        const slot = this.merge(draft, places, globalSlots ?? (run as RunState).slots);
+        const slot = this.merge(draft, places, globalSlots ?? (run as RunState).slots, endsAreFinal);
         if (run && runId !== undefined) this.table.columns.run[slot] = run.serial;
         else if (this.table.columns.run[slot] < 0) this.runless.set(slot, format);
       },
@@ -149,20 +151,31 @@ export class Drafts {
     return id;
   }
 
-  /** A whole step that began at another time, or under another name, is no copy of the one that has its id. */
-  private isAnotherStep(slot: Slot, draft: StepDraft): boolean {
-    const { seen, startMs, endMs, nameId, flags } = this.table.columns;
+  /** Whether a draft is a whole step, and its id already belongs to one. */
+  private repeatsId(slot: Slot, draft: StepDraft): boolean {
+    const { seen, endMs, nameId, flags } = this.table.columns;
     if (!(seen[slot] & Seen.ended) || Number.isNaN(endMs[slot]) || flags[slot] & Flag.inferredTime) return false;
     if (draft.name === undefined || draft.startMs === undefined || draft.endMs === undefined) return false;
-    if (draft.inferredTime || draft.status === 'pending' || nameId[slot] === 0) return false;
-    return Math.abs(draft.startMs - startMs[slot]) >= 1 || draft.name !== this.strings[nameId[slot]];
+    return !draft.inferredTime && draft.status !== 'pending' && nameId[slot] !== 0;
   }
 
-  private merge(draft: StepDraft, places: RecordPlace[], slots: Map<string, Slot>): Slot {
+  /** One that began at another time or has another name is no copy. Nor, where ends are final, is one that ended otherwise. */
+  private isAnotherStep(slot: Slot, draft: StepDraft, slots: Map<string, Slot>, endsAreFinal: boolean): boolean {
+    const { startMs, endMs, nameId, parent, status } = this.table.columns;
+    if (Math.abs(Number(draft.startMs) - startMs[slot]) >= 1 || draft.name !== this.strings[nameId[slot]]) return true;
+    if (!endsAreFinal) return false;
+    const sameParent = (draft.parentId === undefined ? -1 : slots.get(draft.parentId)) === parent[slot];
+    return (
+      !sameParent || Math.abs(Number(draft.endMs) - endMs[slot]) >= 1 || Status[draft.status ?? 'ok'] !== status[slot]
+    );
+  }
+
+  private merge(draft: StepDraft, places: RecordPlace[], slots: Map<string, Slot>, endsAreFinal: boolean): Slot {
     let slot = this.slotOf(draft.id, slots);
-    if (places.length > 0 && this.isAnotherStep(slot, draft)) {
-      slot = this.newSlot(draft.id, `${draft.id}${REPEAT_SUFFIX}${this.table.count}`, slots);
-      this.problem(REPEATED_ID, places[0].source, places[0].line);
+    if (places.length > 0 && this.repeatsId(slot, draft)) {
+      const another = this.isAnotherStep(slot, draft, slots, endsAreFinal);
+      if (another) slot = this.newSlot(draft.id, `${draft.id}${REPEAT_SUFFIX}${this.table.count}`, slots);
+      if (another || endsAreFinal) this.problem(another ? REPEATED_ID : COPIED_STEP, places[0].source, places[0].line);
     }
     const parent = draft.parentId === undefined ? -1 : this.slotOf(draft.parentId, slots);
     const judges = draft.judges === undefined ? -1 : this.slotOf(draft.judges, slots);

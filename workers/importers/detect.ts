@@ -53,7 +53,9 @@ export async function detect(source: Source, format?: FormatId): Promise<Detecti
 export function detectAnother(value: unknown, known: Detection[]): Detection | undefined {
   const familiar = known.map(({ importer }) => importer);
   const found = vote([value], [...familiar, ...IMPORTERS]);
-  return found && !familiar.includes(found.importer) ? found : undefined;
+  // Under a key of no wrapper it is a trace quoted in a record.
+  const isOwnRecord = found?.wrappers.length === found?.importer.wrappers.length;
+  return found && isOwnRecord && !familiar.includes(found.importer) ? found : undefined;
 }
 
 function holdsLongList(values: unknown[]): boolean {
@@ -71,7 +73,7 @@ function holdsLongList(values: unknown[]): boolean {
 
 function refuseUnlessText(head: Uint8Array): void {
   const wide = (head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0xfe && head[1] === 0xff);
-  if (wide || (head.length > 3 && head[0] > 0 && head[1] === 0 && head[2] > 0 && head[3] === 0)) {
+  if (wide || /^(?:0101|1010)$/.test(Array.from(head.subarray(0, 4), Math.sign).join(''))) {
     throw new Refusal(`${NOT_UTF8} It looks like UTF-16, which Windows PowerShell writes unless told -Encoding utf8.`);
   }
   if (head.subarray(0, 512).some((byte) => byte < 7)) {
@@ -146,7 +148,9 @@ function explain(values: unknown[], head: string, cutOff: boolean): string {
       return explanation !== undefined;
     });
   }
-  if (explanation) return explanation;
+  // A list of messages is named after all of them, since the first seldom shows whose they are.
+  if (explanation)
+    return (explanation === explainLookalike(values.slice(0, 1)) && explainLookalike(values)) || explanation;
   if (/^\s*(?:\[\s*\]|\{\s*\})?\s*$/.test(head)) {
     return `The file is empty. ${FLUSH_FIRST}`;
   }

@@ -86,6 +86,8 @@ export interface Importer {
   wrappers: readonly string[];
   /** Ids are unique across runs, so a draft need not name its run. */
   idsAreGlobal?: boolean;
+  /** An ended step is written once and never amended, so a second record of its id is a copy or another step. */
+  endsAreFinal?: boolean;
   /** The format allows a child to start before its parent: such a step is flagged, but is no Problem. */
   childMayStartEarly?: boolean;
   /**

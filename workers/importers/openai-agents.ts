@@ -163,6 +163,7 @@ export const openaiAgentsImporter: Importer = {
   format: 'openai-agents',
   recognises: (value) => v.is(TraceOrSpan, value),
   wrappers: ['data', 'trace', 'traces', 'spans', 'span', 'item'],
+  endsAreFinal: true,
   begin,
   content(records, step) {
     if (!step) return { attributes: recorded(merged(records), 'object', 'id', 'spans') };

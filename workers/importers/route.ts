@@ -1,6 +1,6 @@
-import { isFields } from '../../src/model/json.ts';
 import type { SourceRecord, Wrapper } from '../read/record.ts';
 import type { Detection } from './detect.ts';
+import { fields, isFields } from './fields.ts';
 import type { Importer, RecordHandler } from './importer.ts';
 
 export interface Routes {
@@ -9,7 +9,7 @@ export interface Routes {
   /** Running counts of what the handlers have said. */
   tally: { steps: number; runs: number; problems: number };
   onForeign(line: number): void;
-  /** A value that was foreign or drew a problem, and so may be of another format. */
+  /** A value that was foreign, drew a problem or is the first of its shape, and so may be of another format. */
   onDoubt(value: unknown): void;
 }
 
@@ -35,6 +35,11 @@ export function createRouter(routes: Routes): (record: SourceRecord) => void {
   const { tally } = routes;
   const handle = routes.formats.length > 1 ? mixedHandler(routes) : routes.handlerOf(routes.formats[0].importer);
   const nests = new Map<Wrapper, Nest>();
+  const firstKeys = new Set<string>();
+  const isNewShape = (value: unknown) => {
+    for (const key in fields(value)) return firstKeys.size < firstKeys.add(key).size;
+    return false;
+  };
   const report = ({ record, foreignLines }: Stranger) => {
     for (const line of foreignLines) routes.onForeign(line);
     routes.onDoubt(record.value);
@@ -58,7 +63,7 @@ export function createRouter(routes: Routes): (record: SourceRecord) => void {
     const { steps, runs, problems } = tally;
     const understood = handle(record);
     const isStep = tally.steps > steps;
-    if (tally.problems > problems) routes.onDoubt(record.value);
+    if (tally.problems > problems || (!wrapper && isNewShape(record.value))) routes.onDoubt(record.value);
     if (isStep || tally.runs > runs || (nest ? nest.keys.size > 0 : understood)) {
       for (const stranger of strangers) if (!isStep || nest?.keys.has(stranger.record.key)) report(stranger);
       if (wrapper) nestOf(wrapper).keys.add(record.key);

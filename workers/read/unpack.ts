@@ -3,6 +3,7 @@ import type { InputFile } from '../../src/model/engine.ts';
 import { formatBytes, formatCount } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { Tick } from '../session/context.ts';
+import { crc32 } from './crc.ts';
 import { Refusal } from './refusal.ts';
 import { bytesOf, Source } from './source.ts';
 import { DEFLATED, readDirectory, STORED, startOfData, type ZipEntry } from './zip-directory.ts';
@@ -24,8 +25,8 @@ export interface UnpackListener {
 const PUSH_BYTES = 1 << 14;
 const BLOB_PART_BYTES = 1 << 23;
 const HEAD_BYTES = 1 << 21;
-/** By then the packing ratio is known well enough to check a stated size against it. */
-const SAMPLE_BYTES = 1 << 25;
+/** By then the packing ratio is known well enough to foresee the size. */
+const SAMPLE_BYTES = 1 << 27;
 const DEEPEST_ARCHIVE = 3;
 const SYSTEM_LITTER = /(?:^|\/)(?:__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$|\._)|\/$/;
 const DAMAGED = 'The archive is cut off or damaged. Only what could be unpacked was read.';
@@ -89,16 +90,21 @@ class Unpacker {
 
   private async gunzip(packed: Member): Promise<Member> {
     const member = { ...packed, gzipped: true };
-    const output = new BlobBuilder();
-    // The last four bytes state the size, unless the file is cut off.
-    const trailer = await bytesOf(packed.file.slice(-4));
-    const stated = trailer.length === 4 ? new DataView(trailer.buffer).getUint32(0, true) : 0;
-    const whole = await this.pump(packed.file, new Gunzip(this.into(output)), (fraction) => {
-      if (output.size > SAMPLE_BYTES && Math.abs(output.size / fraction - stated) < stated / 5)
-        checkUnpackedSize(stated);
+    const output = new Output();
+    // The last eight bytes state the checksum and the size of the last part, unless the file is cut off.
+    const trailer = new DataView((await bytesOf(new Blob([new Uint8Array(8), packed.file]).slice(-8))).buffer);
+    const stated = trailer.getUint32(4, true);
+    const gunzip = new Gunzip(this.into(output));
+    gunzip.onmember = () => {
+      output.crc = 0;
+    };
+    const whole = await this.pump(packed.file, gunzip, (fraction) => {
+      // The limit is known to be passed long before it is reached.
+      const likely = output.size / fraction;
+      if (output.size > SAMPLE_BYTES) checkUnpackedSize(Math.abs(likely - stated) < stated / 5 ? stated : likely / 3);
       return this.offerHead(member, output, fraction);
     });
-    if (!whole) this.listener.onDamage(packed.path, DAMAGED);
+    if (!whole || output.crc !== trailer.getUint32(0, true)) this.listener.onDamage(packed.path, DAMAGED);
     return { ...member, file: output.blob() };
   }
 
@@ -108,20 +114,20 @@ class Unpacker {
       return void this.listener.onDamage(member.path, UNREADABLE);
     }
     const start = await startOfData(zip.file, entry);
-    const output = new BlobBuilder();
+    const output = new Output();
     const add = this.into(output);
     const stream = entry.method === STORED ? { push: add } : new Inflate(add);
     const packed = zip.file.slice(start, start + entry.packedSize);
     const whole = await this.pump(packed, stream, (fraction) => this.offerHead(member, output, fraction));
-    if (!whole || output.size !== entry.size) this.listener.onDamage(member.path, DAMAGED);
+    if (!whole || output.crc !== entry.crc) this.listener.onDamage(member.path, DAMAGED);
     return { ...member, file: output.blob() };
   }
 
   /** A zip that has lost its directory is read from the front, as far as it goes. */
   private async salvage(zip: Member): Promise<Member[]> {
-    const found: { member: Member; output: BlobBuilder }[] = [];
+    const found: { member: Member; output: Output }[] = [];
     const unzip = new Unzip((entry) => {
-      const output = new BlobBuilder();
+      const output = new Output();
       const add = this.into(output);
       checkFileCount(found.push({ member: memberOf(zip, entry.name), output }));
       entry.ondata = (error, chunk) => {
@@ -136,15 +142,16 @@ class Unpacker {
     return found.map(({ member, output }) => ({ ...member, file: output.blob() }));
   }
 
-  private into(output: BlobBuilder): (chunk: Uint8Array) => void {
+  private into(output: Output): (chunk: Uint8Array) => void {
     return (chunk) => {
       this.unpackedBytes += chunk.length;
       checkUnpackedSize(this.unpackedBytes);
+      output.crc = crc32(chunk, output.crc);
       output.add(chunk);
     };
   }
 
-  private offerHead(member: Member, output: BlobBuilder, fraction: number): Promise<void> | undefined {
+  private offerHead(member: Member, output: Output, fraction: number): Promise<void> | undefined {
     if (this.headOffered || output.size < HEAD_BYTES) return undefined;
     this.headOffered = true;
     if (this.members.length > 0 || fraction > 1 / 4) return undefined;
@@ -197,4 +204,8 @@ export class BlobBuilder {
   blob(type = ''): Blob {
     return new Blob([...this.parts, ...this.waiting], { type });
   }
+}
+
+class Output extends BlobBuilder {
+  crc = 0;
 }

@@ -8,6 +8,7 @@ export interface ZipEntry {
   name: string;
   method: number;
   encrypted: boolean;
+  crc: number;
   packedSize: number;
   size: number;
   headerAt: number;
@@ -77,6 +78,7 @@ function entryAt(directory: DataView, at: number): ZipEntry {
     name: new TextDecoder().decode(new Uint8Array(directory.buffer, at + ENTRY_BYTES, nameLength)),
     method: directory.getUint16(at + 10, true),
     encrypted: (directory.getUint16(at + 8, true) & 1) === 1,
+    crc: directory.getUint32(at + 16, true),
     packedSize,
     size,
     headerAt,

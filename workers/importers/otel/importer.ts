@@ -130,6 +130,7 @@ export const otelImporter: Importer = {
   format: 'otlp',
   recognises: (value) => v.is(signature, value),
   wrappers: [...ENVELOPES, 'spans', 'data', 'rows', 'columns', 'values'],
+  endsAreFinal: true,
   begin,
   content: (records, step) => (step ? spanContent(records, step.kind) : runContent(records)),
 };
