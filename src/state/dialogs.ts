@@ -13,12 +13,17 @@ export function isDialogOpen(): boolean {
   return document.querySelector('dialog[open]') !== null;
 }
 
-/** Gives the keys to the rows, unless the user has put them somewhere else. */
-export function focusRowsIfIdle(): void {
-  setTimeout(() => {
-    if (document.activeElement?.matches('body, #open-files'))
-      document.getElementById('waterfall')?.focus({ preventScroll: true });
-  });
+/** Focuses the rows or, in another view, that view's tab. */
+export function focusView(options?: FocusOptions): void {
+  const view =
+    document.getElementById('waterfall') ??
+    document.querySelector<HTMLElement>('.centre > .tabs > [aria-selected=true]');
+  view?.focus(options);
+}
+
+/** For when what had focus is about to go. It leaves focus alone if the user has put it somewhere else. */
+export function focusViewIfIdle(): void {
+  setTimeout(() => document.activeElement?.matches('body, #open-files') && focusView({ preventScroll: true }));
 }
 
 /** Focuses an element once the view that holds it has rendered. */

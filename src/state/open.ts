@@ -4,7 +4,7 @@ import type { InputFile, Overview, TaskProgress } from '../model/engine.ts';
 import { plural } from '../model/format.ts';
 import type { FormatId } from '../model/run.ts';
 import { NO_STEP } from '../model/step.ts';
-import { focusRowsIfIdle } from './dialogs.ts';
+import { focusViewIfIdle } from './dialogs.ts';
 import { alertText, announce, attempt, spoken } from './notices.ts';
 import { redacting, refreshText, rules, scan, scanning } from './redaction.ts';
 import { query, takeHits } from './search.ts';
@@ -56,7 +56,7 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
         chosenFormat.value = undefined;
         busy.value = false;
       });
-      focusRowsIfIdle();
+      focusViewIfIdle();
       spoken.value = `Opened ${plural(opened.runs.length, 'run')} with ${plural(opened.stepCount, 'step')}.`;
     } finally {
       if (loading === mine) abandonLoading();

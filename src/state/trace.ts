@@ -4,6 +4,7 @@ import type { Remote } from 'comlink';
 import type { Engine, Overview, Wording } from '../model/engine.ts';
 import type { RunIndex, RunSummary } from '../model/run.ts';
 import { NO_STEP, type StepIndex } from '../model/step.ts';
+import { focusViewIfIdle } from './dialogs.ts';
 
 export const TABS = ['Waterfall', 'Story', 'Replay', 'Statistics', 'Compare'] as const;
 export type Tab = (typeof TABS)[number];
@@ -31,6 +32,7 @@ export const currentRun = computed<RunSummary | undefined>(() => runs.value[runI
 
 export function showTab(name: Tab): void {
   tab.value = name;
+  focusViewIfIdle();
 }
 
 export function selectRun(run: RunIndex): void {
@@ -60,6 +62,6 @@ export function showSteps(steps: StepIndex[], label = ''): void {
   batch(() => {
     selectStep(inRun ?? steps[0]);
     spotlight.value = steps.length > 1 ? { label, steps } : null;
-    tab.value = 'Waterfall';
+    showTab('Waterfall');
   });
 }

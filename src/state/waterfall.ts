@@ -12,7 +12,7 @@ import {
   statusOf,
 } from '../model/rows.ts';
 import { isFailureOrigin, KINDS, NO_STEP, PHASES, STATUSES, type StepIndex } from '../model/step.ts';
-import { focusRowsIfIdle } from './dialogs.ts';
+import { focusViewIfIdle } from './dialogs.ts';
 import { announce } from './notices.ts';
 import { overview, runIndex, selectedStep, spotlight } from './trace.ts';
 
@@ -152,7 +152,7 @@ export function clearFilters(): void {
     spotlight.value = null;
   });
   // The buttons that do this vanish with the filters.
-  focusRowsIfIdle();
+  focusViewIfIdle();
 }
 
 export function toggleCriticalPath(): void {

@@ -79,7 +79,7 @@ test('following stops, and says why, when the file is written anew or removed', 
   await follow(page, site.url, callLines(2));
   await write(page, callLine(7), false);
   await expect(page.getByRole('alert')).toContainText('written anew');
-  await expect(button(page, 'Follow')).toBeHidden();
+  await expect(button(page, 'Follow')).toHaveAttribute('aria-pressed', 'false');
   await expectRows(page, ['call_0', 'call_1']);
 
   await follow(page, site.url, '');

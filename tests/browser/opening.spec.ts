@@ -55,10 +55,17 @@ test('every sample opens in one click and hands the keys to the rows', async ({ 
 });
 
 for (const place of ['file://', 'a server']) {
-  test(`a dropped file opens, and a dropped folder replaces it, from ${place}`, async ({ page, site }) => {
+  test(`a dropped file opens and can be followed, and a dropped folder replaces it, from ${place}`, async ({
+    page,
+    site,
+  }) => {
     if (place !== 'file://') await page.goto(site.url);
-    await drop(page, onDisk(CALLS.name, CALLS.text));
+    const path = onDisk(CALLS.name, CALLS.text);
+    await drop(page, path);
     await expectRows(page, CALL_NAMES);
+    await button(page, 'Follow').click();
+    appendFileSync(path, callLine(3));
+    await expectRows(page, [...CALL_NAMES, 'call_3']);
     await drop(page, folderOfTraces());
     await button(page, /^2 files/).click();
     await expect(page.getByRole('dialog').getByRole('listitem')).toContainText([

@@ -183,6 +183,13 @@ test.describe('a small run', () => {
     await expect(status).toHaveText('No matches');
   });
 
+  test('focus is never lost when the view changes by key', async ({ page }) => {
+    await press(page, '2');
+    await expect(page.getByRole('tab', { name: 'Story' })).toBeFocused();
+    await press(page, 'g');
+    await expect(tree(page)).toBeFocused();
+  });
+
   test('the palette runs commands, also with single-character keys off', async ({ page }) => {
     await press(page, '?');
     await page.getByRole('checkbox', { name: /single character/ }).uncheck();
@@ -249,4 +256,12 @@ test('the selected row comes back into view when asked for again, or when the li
     await tree(page).evaluate((element) => element.scrollTo(0, 0));
     await expect(selectedRow(page)).toBeHidden();
   }
+});
+
+test('the selected row stays in view when the room for rows shrinks', async ({ page }) => {
+  await openTrace(page, { name: 'calls.jsonl', text: callLines(100) });
+  await press(page, 'End');
+  await page.setViewportSize({ width: 1024, height: 600 });
+  await expect.poll(() => tree(page).getByRole('row').count()).toBeLessThan(16);
+  await expect(selectedRow(page)).toBeInViewport({ ratio: 0.9 });
 });

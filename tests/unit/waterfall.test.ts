@@ -96,6 +96,11 @@ describe('critical path', () => {
     expect(await pathOf([timed('root', 0, 1000, { children })])).toEqual(['root', 'first', 'slow', 'last']);
   });
 
+  test('finds the slowest of many that end in reverse order', async () => {
+    const parallel = Array.from({ length: 200 }, (_, index) => timed(`call ${index}`, index, 9000 - index));
+    expect(await pathOf(parallel)).toEqual(['call 0']);
+  });
+
   test('waits for a step that is still running', async () => {
     const roots = [timed('first', 0, 10), timed('hung', 10, null, { status: 'pending' }), timed('beside', 20, 90)];
     expect(await pathOf(roots)).toEqual(['first', 'hung']);

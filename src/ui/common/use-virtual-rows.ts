@@ -12,6 +12,7 @@ export interface VirtualRows {
   /** The first row that is in sight. */
   top: number;
   rowsPerPage: number;
+  heightPx: number;
   /** The height of the scroller's only child, in which the rows are placed absolutely. */
   spacerPx: number;
   topOf(row: number): number;
@@ -50,6 +51,7 @@ export function useVirtualRows(scroller: RefObject<HTMLElement | null>, count: n
     last: Math.min(count, Math.ceil((offset + height) / rowPx) + spare),
     rowsPerPage: Math.max(1, Math.floor(height / rowPx)),
     top: Math.floor(offset / rowPx),
+    heightPx: height,
     spacerPx,
     topOf: (row) => row * rowPx - (scale > 1 ? offset - scrolled : 0),
     shift(rowCount) {

@@ -2,7 +2,7 @@ import { Radio } from 'lucide-preact';
 import { formatCount, plural } from '../../model/format.ts';
 import { FORMAT_NAMES } from '../../model/run.ts';
 import { following } from '../../state/follow.ts';
-import { asInput, openFiles } from '../../state/open.ts';
+import { asInput, fileHandle, openFiles } from '../../state/open.ts';
 import { redacting, rules, scanning } from '../../state/redaction.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { currentRun, overview, wording } from '../../state/trace.ts';
@@ -38,8 +38,14 @@ export function Header() {
           </button>
         )}
         <OpenButton />
-        {following.value && (
-          <button type="button" class="chip" aria-pressed="true" onClick={() => runCommand('follow')}>
+        {fileHandle.value && !opened?.files[0]?.packed && (
+          <button
+            type="button"
+            class="chip"
+            title="Show what is added to the file"
+            aria-pressed={following.value}
+            onClick={() => runCommand('follow')}
+          >
             <Radio aria-hidden="true" /> Follow
           </button>
         )}

@@ -2,7 +2,7 @@ import { CircleAlert, Ellipsis, ShieldCheck, ShieldOff, X } from 'lucide-preact'
 import { FILE_CHANGED } from '../../model/engine.ts';
 import { plural } from '../../model/format.ts';
 import { characterKeys } from '../../state/character-keys.ts';
-import { focusRowsIfIdle } from '../../state/dialogs.ts';
+import { focusViewIfIdle } from '../../state/dialogs.ts';
 import { alertText, attempt, remark, spoken } from '../../state/notices.ts';
 import { busy, cancelTask, tasks } from '../../state/open.ts';
 import { redacting, scan, scanning } from '../../state/redaction.ts';
@@ -11,7 +11,7 @@ import { overview, wording } from '../../state/trace.ts';
 
 function dismiss(): void {
   alertText.value = null;
-  focusRowsIfIdle();
+  focusViewIfIdle();
 }
 
 export function Alert() {

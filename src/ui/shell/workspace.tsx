@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { List } from 'lucide-preact';
 import { formatCount } from '../../model/format.ts';
-import { focusSoon, showDialog } from '../../state/dialogs.ts';
+import { focusView, showDialog } from '../../state/dialogs.ts';
 import { currentRun, overview, showTab, TABS, type Tab, tab } from '../../state/trace.ts';
 import { Splitter } from '../common/splitter.tsx';
 import { Tabs } from '../common/tabs.tsx';
@@ -21,9 +21,7 @@ export function Workspace() {
   const View = TAB_VIEWS[tab.value];
   const severalRuns = (overview.value?.runs.length ?? 0) > 1;
   const backToRows = (event: KeyboardEvent) => {
-    if (event.key !== 'Escape' || event.defaultPrevented) return;
-    if (tab.value === 'Waterfall') focusSoon('waterfall');
-    else document.querySelector<HTMLElement>('.centre [role=tab][aria-selected=true]')?.focus();
+    if (event.key === 'Escape' && !event.defaultPrevented) focusView();
   };
   return (
     <div

@@ -1,4 +1,5 @@
 import { computed } from '@preact/signals';
+import { useEffect, useState } from 'preact/hooks';
 import { isFailureOrigin, KINDS } from '../../model/step.ts';
 import { shown } from '../../state/waterfall.ts';
 import { isZoomed, resetZoom, timeScale, zoom, zoomBy, zoomTo } from '../../state/zoom.ts';
@@ -41,6 +42,9 @@ const paths = computed(() => {
 /** A pointer's shortcut: everything that it does, the zoom keys and "next failure" do too. */
 export function Minimap() {
   const { from, to } = zoom.value;
+  // Drawn after the rows are painted: on a million steps, doing both at once would hold the page too long.
+  const [{ byKind, failures }, setDrawn] = useState<typeof paths.value>({ byKind: [], failures: '' });
+  useEffect(() => setDrawn(paths.value), [shown.value]);
   const placeOf = (event: MouseEvent, map: Element) =>
     (event.clientX - map.getBoundingClientRect().left) / map.clientWidth;
   const onPointerDown = (down: PointerEvent) => {
@@ -74,8 +78,8 @@ export function Minimap() {
       onDblClick={resetZoom}
     >
       <svg viewBox={`0 0 ${COLUMNS} ${BANDS + 1}`} preserveAspectRatio="none" aria-hidden="true">
-        {paths.value.byKind.map((d, kind) => d && <path key={kind} d={d} stroke={`var(--kind-${KINDS[kind]})`} />)}
-        {paths.value.failures && <path class="minimap-failures" d={paths.value.failures} />}
+        {byKind.map((d, kind) => d && <path key={kind} d={d} stroke={`var(--kind-${KINDS[kind]})`} />)}
+        {failures && <path class="minimap-failures" d={failures} />}
       </svg>
       {isZoomed.value && (
         <span class="minimap-window" style={{ left: `${from * 100}%`, width: `${(to - from) * 100}%` }} />

@@ -75,10 +75,16 @@ function hitWords(): string {
   return `${formatCount(place)} of ${formatCount(count)}`;
 }
 
+function clearSearch(): void {
+  searchFor('');
+  focusSoon('search');
+}
+
 function Search() {
   const onKeyDown = ({ key, shiftKey }: KeyboardEvent) => {
     if (key === 'Enter') runCommand(shiftKey ? 'previous-hit' : 'next-hit');
     if (key === 'ArrowDown' || (key === 'Escape' && query.value === '')) focusSoon('waterfall');
+    if (key === 'Escape') searchFor('');
   };
   return (
     <div class="search">
@@ -109,6 +115,9 @@ function Search() {
           </button>
           <button type="button" aria-label="Next match" onClick={() => runCommand('next-hit')}>
             <ChevronDown aria-hidden="true" />
+          </button>
+          <button type="button" aria-label="Clear the search" onClick={clearSearch}>
+            <X aria-hidden="true" />
           </button>
         </>
       )}

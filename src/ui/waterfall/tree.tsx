@@ -1,18 +1,10 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { rowAtOrBefore } from '../../model/rows.ts';
-import { engine, selectedStep } from '../../state/trace.ts';
+import { selectedStep } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
-import {
-  clearFilters,
-  isFiltered,
-  revealRequests,
-  rows,
-  rowsPerPage,
-  selectedRow,
-  shown,
-} from '../../state/waterfall.ts';
+import { clearFilters, isFiltered, rows, rowsPerPage, selectedRow, shown } from '../../state/waterfall.ts';
 import { useVirtualRows } from '../common/use-virtual-rows.ts';
 import { StepRow } from './step-row.tsx';
+import { useKeptPlace } from './use-kept-place.ts';
 
 const ROW_PX = 27;
 /** Names are fetched in blocks around the view, so that ordinary scrolling finds them already there. */
@@ -39,25 +31,7 @@ export function Tree({ namesPx }: { namesPx: number }) {
     [listed, block, view.rowsPerPage],
   );
 
-  // A growing file can add rows above the view, which must not push away those that are being read.
-  const top = useRef({ steps, row: 0, serial: -1 });
-  useLayoutEffect(() => {
-    const before = top.current;
-    if (steps && before.steps !== steps && before.row > 0) {
-      const step = steps.serial.indexOf(before.serial);
-      const row = rowAtOrBefore(listed, step);
-      if (listed.steps[row] === step) view.shift(row - before.row);
-    }
-    top.current = { steps, row: view.top, serial: steps?.serial[listed.steps[view.top]] ?? -1 };
-  });
-  // By serial number, so that a growing file moves neither the selection nor the scroll.
-  useLayoutEffect(() => {
-    if (selected >= 0) view.reveal(selected);
-  }, [steps?.serial[selectedStep.value], isFiltered.value, revealRequests.value, engine.value]);
-  // On a small screen the page scrolls too, and the keys must not move the selection out of sight.
-  useLayoutEffect(() => {
-    if (scroller.current?.matches(':focus-visible')) scroller.current.scrollIntoView({ block: 'nearest' });
-  }, [revealRequests.value]);
+  useKeptPlace(scroller, view);
   useLayoutEffect(() => {
     rowsPerPage.value = view.rowsPerPage;
   }, [view.rowsPerPage]);

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { focusRowsIfIdle } from '../../state/dialogs.ts';
+import { focusViewIfIdle } from '../../state/dialogs.ts';
 import { isZoomed, resetZoom } from '../../state/zoom.ts';
 import { Splitter } from '../common/splitter.tsx';
 import { Axis, GridLines } from './axis.tsx';
@@ -19,7 +19,7 @@ let fittedWidth = 0;
 
 function leaveZoom(): void {
   resetZoom();
-  focusRowsIfIdle();
+  focusViewIfIdle();
 }
 
 export function WaterfallView() {
