@@ -97,5 +97,6 @@ export async function openEmbedded(): Promise<void> {
   if (manifest.format) await opening.then(() => readAs(manifest.format));
   if (!overview.value) return;
   await goTo(manifest);
+  document.title = 'Redacted copy · Tracefall';
   announce('This is a redacted copy. What was hidden is not in this file.');
 }

@@ -89,6 +89,8 @@ for (let seed = 1; seed <= Number(process.env.LEAK_SEEDS ?? 1); seed++) {
     execFileSync('node', [YARDSTICK, 'make', '--seed', `${seed}`, '--out', path('')]);
     await openTrace(page, path('trace.json'));
 
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
     const copies = new Set<string>();
     const exports = new Set<string>();
     for (const redacting of [true, false]) {
@@ -100,6 +102,11 @@ for (let seed = 1; seed <= Number(process.env.LEAK_SEEDS ?? 1); seed++) {
         exports.add(text);
         if (item !== 'Timeline JSON') exports.add(unescaped(text));
       }
+      await page.evaluate(() => navigator.clipboard.writeText(''));
+      await page.getByRole('button', { name: 'Export', exact: true }).click();
+      await page.getByRole('menuitem', { name: 'Copy as a prompt' }).click();
+      await expect.poll(clipboard).not.toBe('');
+      exports.add(unescaped(await clipboard()));
       const interactive = String((await exportOf(page, 'Interactive copy')).bytes);
       const { trace, rest } = unpackCopy(interactive, readFileSync(PAGE_PATH, 'utf8'));
       copies.add(trace);

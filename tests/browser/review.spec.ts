@@ -123,6 +123,10 @@ test('text selected with the mouse is hidden everywhere', async ({ page }) => {
 test('text selected with the keyboard is hidden everywhere', async ({ page }) => {
   await openTrace(page, TRACE);
   await expect(detailsOf(page)).toContainText('Ilse Brandvold');
+  await page.getByRole('button', { name: 'Hide text…' }).press('Enter');
+  await expect(page.getByRole('dialog').locator('textarea')).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: 'Hide text…' })).toBeFocused();
   await page.keyboard.press('H');
   const box = page.getByRole('textbox', { name: /^Select with Shift/ });
   await expect(box).toBeFocused();

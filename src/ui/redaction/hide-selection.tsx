@@ -65,6 +65,8 @@ function TextPicker({ text, onPick, onClose }: { text: string; onPick(terms: str
   useEffect(() => {
     box.current?.setSelectionRange(0, 0);
     box.current?.focus();
+    // The dialog lies inside the details pane, whose keys, and the page's, must not act behind it.
+    box.current?.closest('dialog')?.addEventListener('keydown', (event) => event.stopPropagation());
   }, []);
   return (
     <Dialog title="Hide text everywhere" onClose={onClose}>
