@@ -135,9 +135,10 @@ export function HideSelection() {
   const keepSelection = (event: MouseEvent) => event.preventDefault();
   const pick = () => {
     const selected = offerFor(pane());
+    const content = pane()?.querySelector<HTMLElement>('[role="tabpanel"]') ?? pane();
     if (selected) hide(selected.terms);
     // biome-ignore lint/performance/useDomNodeTextContent: the line breaks of the layout are wanted
-    else setPaneText(pane()?.innerText.slice(0, PICKER_CHARACTERS) ?? '');
+    else setPaneText(content?.innerText.slice(0, PICKER_CHARACTERS) ?? '');
   };
   return (
     <>
