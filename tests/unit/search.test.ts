@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { createScanner } from '../../workers/redact/scanner.ts';
+import { createEngine, createSession } from '../../workers/session/engine.ts';
 import { fakes } from './redact/fakes.ts';
-import { call, chainRun, jsonLines } from './support/input.ts';
+import { call, chainRun, file, jsonLines } from './support/input.ts';
 import { type Opened, openRecords, openText } from './support/open.ts';
 
 let searches = 0;
@@ -59,4 +61,18 @@ test('keeps to the run, and to the step that holds the text rather than those ar
 test('searches what was read of a damaged record', async () => {
   const opened = await openText(jsonLines([call(0), call(1, { input: 'needle' })]).slice(0, -6));
   expect(await hits(opened, 'needle')).toEqual([1]);
+});
+
+test('a search while the first steps are previewed waits for the whole file’s secrets', async () => {
+  const password = fakes(6).password();
+  const filler = Array.from({ length: 90 }, (_, index) => call(index + 1, { output: 'word '.repeat(20_000) }));
+  const text = jsonLines([call(0, { output: `bad ${password}` }), ...filler, call(99, { input: { password } })]);
+  let early: Promise<unknown> | undefined;
+  const session = createSession([createScanner()], ({ type }) => {
+    if (type !== 'preview') return;
+    early = Promise.all([core.search(1, 'bad', 0), session.share().then((view) => view.content(0))]);
+  });
+  const { core } = createEngine(session);
+  await core.open([file('log', text)]);
+  expect(await early).toMatchObject([undefined, { output: expect.stringMatching(/^bad \[REDACTED:/) }]);
 });

@@ -28,7 +28,7 @@ export async function redactedCopy(files: OpenFile[], redaction: Redaction, tick
     if (error) throw error;
     output.add(chunk);
   });
-  const taken = new Set<string>();
+  const taken = new Map<string, number>();
   for (const [index, file] of files.entries()) {
     const progress: Tick = (fraction) => tick((index + fraction) / files.length);
     const path = unique(contained(nameOf(file.source.name)), taken);
@@ -62,9 +62,11 @@ function contained(path: string): string {
     .join('/');
 }
 
-function unique(path: string, taken: Set<string>): string {
+/** `taken` has each path's latest copy number. */
+function unique(path: string, taken: Map<string, number>): string {
+  let copy = taken.get(path) ?? 1;
   let candidate = path;
-  for (let copy = 2; taken.has(candidate); copy++) candidate = path.replace(/(?:\.\w+)?(?:\.gz)?$/, `-${copy}$&`);
-  taken.add(candidate);
+  while (taken.has(candidate)) candidate = path.replace(/(?:\.\w+)?(?:\.gz)?$/, `-${++copy}$&`);
+  taken.set(candidate, 1).set(path, copy);
   return candidate;
 }

@@ -154,7 +154,8 @@ function begin(sink: Sink): RecordHandler {
       sink.problem('An observation has a missing or unreadable time.', place);
     }
     if (key === 'observations' && isCopy(`${runId} ${draft.id}`, wrapper)) {
-      if ((observation.input ?? observation.output ?? observation.metadata) == null) return;
+      const described = Object.keys(fields(unfold(observation.metadata))).length > 0;
+      if ((observation.input ?? observation.output) == null && !described) return;
       // The fuller copy may name the step better. Without its start it is taken as an amendment, not a second step.
       draft.startMs = undefined;
     }

@@ -85,24 +85,25 @@ export function createCoreApi(session: Session): CoreApi {
     return { name: `${stem.replace(/^.*\/|(?:\.timeline)?(?:\.\w+)?(?:\.gz)?$/g, '')}.timeline.json`, blob };
   };
 
+  const open: CoreApi['open'] = async (given, format) => {
+    const damage: Problem[] = [];
+    const onDamage = (file: string, message: string) => damage.push({ message, file, lines: [], count: 1, lost: true });
+    const onHead = files.files.length === 0 ? (head: Member) => files.peek(head, format, preview) : undefined;
+    const members = await session.task('Unpacking', (tick) => unpack(given, { onDamage, onHead }, tick));
+    await session
+      .task('Reading', (tick) => files.add(members, format, withPreview(tick)))
+      .catch((error) => {
+        throw error instanceof Refusal && damage.length > 0
+          ? new Refusal(`${damage[0].message} ${NOTHING_LEFT}`)
+          : error;
+      });
+    files.refused.push(...damage);
+    session.reassemble();
+    return overview(true);
+  };
+
   return {
-    async open(given, format) {
-      const damage: Problem[] = [];
-      const onDamage = (file: string, message: string) =>
-        damage.push({ message, file, lines: [], count: 1, lost: true });
-      const onHead = files.files.length === 0 ? (head: Member) => files.peek(head, format, preview) : undefined;
-      const members = await session.task('Unpacking', (tick) => unpack(given, { onDamage, onHead }, tick));
-      await session
-        .task('Reading', (tick) => files.add(members, format, withPreview(tick)))
-        .catch((error) => {
-          throw error instanceof Refusal && damage.length > 0
-            ? new Refusal(`${damage[0].message} ${NOTHING_LEFT}`)
-            : error;
-        });
-      files.refused.push(...damage);
-      session.reassemble();
-      return overview(true);
-    },
+    open: (given, format) => session.holdingScans(open(given, format)),
     async reread(format) {
       await session.task('Reading', (tick) => files.reread(format, tick));
       session.reassemble();

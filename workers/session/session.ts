@@ -52,6 +52,12 @@ export class Session implements Context {
     this.unsettle();
   }
 
+  /** Scans wait for this work: one over a part of the files would settle text whose secrets are labelled later. */
+  holdingScans<T>(work: Promise<T>): Promise<T> {
+    this.scanning = Promise.allSettled([this.scanning, work]).then(() => undefined);
+    return work;
+  }
+
   scan(rules: Rules): Promise<void> {
     if (JSON.stringify(rules) !== JSON.stringify(this.rules)) this.unsettle();
     this.rules = rules;

@@ -22,6 +22,12 @@ const NAMED = {
 const FULL = observation('a', 'TOOL', NAMED);
 const BARE = observation('a', 'TOOL', { name: 'ai.toolCall' });
 
+test('a bare copy with empty metadata does not undo the full one', async () => {
+  const bare = { ...BARE, type: 'SPAN', name: 'call', metadata: '{}' };
+  const { steps } = await readRun({ observations: [FULL], trace: { ...TRACE, observations: [bare] } });
+  expect(steps).toMatchObject([{ kind: 'tool', name: 'search' }]);
+});
+
 test.each([
   ['an older download', { trace: { ...TRACE, observations: [BARE] }, observations: [FULL] }],
   ['one with its trace last', { observations: [FULL], trace: { ...TRACE, observations: [BARE] } }],
