@@ -45,8 +45,8 @@ function folderOfTraces(): string {
 
 test('every sample opens in one click and hands the keys to the rows', async ({ page }) => {
   const samples = page.locator('.samples button');
-  await expect(samples).toHaveCount(4);
-  for (let index = 0; index < 4; index++) {
+  await expect(samples).toHaveCount(10);
+  for (let index = 0; index < 10; index++) {
     await samples.nth(index).click();
     await expect(summary(page)).toContainText(/\d+ steps/);
     await expect(tree(page)).toBeFocused();

@@ -2,34 +2,53 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Timeline } from '../../src/model/timeline.ts';
 import { SAMPLES } from '../../src/state/samples.ts';
+import { NEEDLE } from '../bench/generate/simulate.ts';
 import { CONTAINERS, FORMATS, traceText } from '../bench/generate/trace.ts';
 import { openText, timelineOf } from './support/open.ts';
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const timeline = async (text: string): Promise<Timeline> => timelineOf(await openText(text));
-const sample = (name: string) => SAMPLES.find(({ fileName }) => fileName === name)?.text ?? '';
+const sample = (name: string) => SAMPLES.find(({ fileName }) => fileName === `sample-${name}.jsonl`)?.text ?? '';
 
 describe('samples', () => {
-  test.each([
-    ['support-bot.jsonl', ['failed', 'ok', 'recovered', 'ok']],
-    ['trip-planner.jsonl', ['recovered']],
-    ['mcp-session.jsonl', ['recovered']],
-    ['answer-check.jsonl', ['failed']],
-  ])('%s ends as its description says', async (name, outcomes) => {
+  const ENDINGS = [
+    ['support-bot', 'openai-agents', ['failed', 'ok', 'recovered', 'ok'], 'auth'],
+    ['trip-planner', 'langchain', ['ok'], undefined],
+    ['tool-error', 'otlp', ['failed'], 'tool-error'],
+    ['loop', 'openai-agents', ['failed'], 'loop'],
+    ['answer-check', 'agentview', ['failed'], 'unsupported-claim'],
+    ['guardrail', 'openai-agents', ['failed'], 'guardrail'],
+    ['mcp-session', 'agentview', ['failed'], 'auth'],
+    ['subagent-timeout', 'deerflow', ['failed'], 'subagent-timeout'],
+    ['checkpoint-rollback', 'deerflow', ['failed'], 'checkpoint-rollback'],
+    ['memory-error', 'deerflow', ['failed'], 'memory-error'],
+  ] as const;
+
+  test('are all listed here, and named as samples', () => {
+    expect(SAMPLES.map(({ fileName }) => fileName)).toEqual(ENDINGS.map(([name]) => `sample-${name}.jsonl`));
+  });
+
+  test.each(ENDINGS)('%s is read as %s and ends as its description says', async (name, format, outcomes, cause) => {
     const { runs, problems } = await timeline(sample(name));
-    expect(runs.map(({ outcome }) => outcome)).toEqual(outcomes);
+    expect(runs.map(({ source, outcome }) => [source, outcome])).toEqual(outcomes.map((outcome) => [format, outcome]));
+    expect(runs[0].diagnosis?.cause).toBe(cause);
     expect(problems).toEqual([]);
   });
 
   test('the failed refund is put down to its first 401', async () => {
-    const [{ diagnosis, steps }] = (await timeline(sample('support-bot.jsonl'))).runs;
+    const [{ diagnosis, steps }] = (await timeline(sample('support-bot'))).runs;
     expect(diagnosis).toMatchObject({ cause: 'auth', stepId: steps.find(({ name }) => name === 'issue_refund')?.id });
   });
 
-  test('the refund’s made-up secrets are all hidden', async () => {
-    const text = sample('support-bot.jsonl');
+  test.each([
+    ['support-bot', ['7Hq2Lx9Vt4Rb', '3Nw8Kd5Zc1Ym', 'not-a-real-password', 'customer@', '4242 4242']],
+    ['tool-error', ['not-a-real-password']],
+    ['guardrail', ['4242 4242']],
+    ['mcp-session', ['7Hq2Lx9Vt4Rb']],
+  ])('the made-up secrets of %s are all hidden', async (name, secrets) => {
+    const text = sample(name);
     const copy = await (await (await openText(text)).engine.core.redactedCopy()).blob.text();
-    for (const secret of ['7Hq2Lx9Vt4Rb', '3Nw8Kd5Zc1Ym', 'not-a-real-password', 'customer@', '4242 4242']) {
+    for (const secret of secrets) {
       expect([secret, text.includes(secret), copy.includes(secret)]).toEqual([secret, true, false]);
     }
   });
@@ -62,6 +81,12 @@ test.each(FORMATS)('a generated %s trace has exactly the steps asked for', async
     expect(runs.map(({ source, steps }) => [source, steps.length])).toEqual([[format, 150]]);
     expect(problems).toEqual([]);
   }
+});
+
+test.each(FORMATS)('the benchmark’s search finds its word in a generated %s trace', async (format) => {
+  const { engine, events } = await openText(traceText({ format, steps: 50 }));
+  await engine.core.search(1, NEEDLE, 0);
+  expect(events.flatMap((event) => (event.type === 'hits' ? [...event.steps] : []))).not.toEqual([]);
 });
 
 test('the examples in the docs open as described', async () => {

@@ -28,6 +28,6 @@ test('only the recipes that the recorder runs claim to have been run', () => {
   for (const { language, checked } of RECIPES) expect(checked).toBe(language === 'JavaScript' ? 'run' : 'source');
 });
 
-test('the samples, which ship inside the page, stay under 9 kB gzipped', () => {
-  expect(gzipSync(SAMPLES.map(({ text }) => text).join('')).length).toBeLessThan(9000);
+test('the samples, which ship inside the page, stay under 7 kB gzipped', () => {
+  expect(gzipSync(SAMPLES.map(({ text }) => text).join('')).length).toBeLessThan(7000);
 });

@@ -20,7 +20,7 @@ export type Task = Span & {
   prompt: string;
   turns: Turn[];
   error?: string;
-  guardrail?: Span & { name: string };
+  guardrail?: Span & { name: string; tripped?: boolean };
   handoff?: Span & { to: string };
 };
 

@@ -1,4 +1,5 @@
 import { EVERY_PART, iso, type Run, type Span, type SpanRecords, spansAsTheyEnd, type Writer } from '../activity.ts';
+import { NEEDLE } from '../simulate.ts';
 
 const event = (type: string, id: string, ms: number, run: Span, payload: object) => ({
   schema_version: '0.1',
@@ -43,6 +44,8 @@ const SPANS: SpanRecords<object> = {
     spanEnd(call, task, run, {
       kind: 'TOOL',
       name: call.name,
+      // Attributes are not searched.
+      label: call.output.includes(NEEDLE) ? call.output : undefined,
       result_status: call.error ? 'INVALID' : 'VALID',
       attributes: {
         arg_keys: Object.keys(call.input),

@@ -19,7 +19,8 @@ export const openAiAgents: Writer = {
     yield { object: 'trace', id: traceId, workflow_name: run.name, group_id: null, metadata: {} };
     for (const task of run.tasks) {
       const { guardrail, handoff } = task;
-      if (guardrail) yield span(guardrail, task, { type: 'guardrail', name: guardrail.name, triggered: false });
+      if (guardrail)
+        yield span(guardrail, task, { type: 'guardrail', name: guardrail.name, triggered: !!guardrail.tripped });
       for (const turn of task.turns) {
         yield span(turn, task, {
           type: 'generation',
