@@ -89,10 +89,11 @@ export type Copyable = 'input' | 'output' | 'error' | 'attributes' | 'records';
 export interface DetailsApi {
   /** Never waits for the secret scan. */
   facts(step: StepIndex): StepFacts;
-  content(subject: Subject): Promise<ShownContent>;
-  records(step: StepIndex, unfolded: boolean): Promise<Slice<ShownRecord[]>>;
+  /** A long text or list opens at the first place that holds `sought`. */
+  content(subject: Subject, sought?: string): Promise<ShownContent>;
+  records(step: StepIndex, unfolded: boolean, sought?: string): Promise<Slice<ShownRecord[]>>;
   /** The next stretch of a slice from `from`, ending by `end`; with `last`, the stretch that ends there. */
   more(ref: number, from: number, end: number, last: boolean): Slice<unknown>;
   /** The whole of it, redacted whatever the switch says. */
-  copy(subject: Subject, what: Copyable): Promise<string>;
+  copy(subject: Subject, what: Copyable): Promise<Blob>;
 }

@@ -68,6 +68,21 @@ describe('payloads', () => {
     expect(shown(end.items.at(-1)?.value)).toEqual([['n', '99999']]);
   });
 
+  it('opens long texts, lists and conversations at a search hit', async () => {
+    const long = `${'hay '.repeat(50_000)}a "Needle" ${'hay '.repeat(50_000)}`;
+    const rows = Array.from({ length: 900 }, (_, n) => ({ role: 'user', content: n === 700 ? long : 'hay' }));
+    const { details } = await open(agent('A', [tool('read', long), tool('list', { rows }), model({ input: rows })]));
+    for (const step of [1, 2, 3]) {
+      const sent = async (sought: string) => {
+        const { input } = await details.content({ run: 0, step }, sought);
+        return JSON.stringify(input?.messages ?? input?.value);
+      };
+      expect(await sent('')).not.toContain('Needle');
+      expect(await sent('a "needle')).toContain('Needle');
+      expect((await sent('a "needle')).length).toBeLessThan(30_000);
+    }
+  });
+
   it('hands out nothing that was kept before redaction was switched on, and copies redacted', async () => {
     const { core, details, contentOf } = await open(tool('read', 'ann@corp-mail.com '.repeat(2000)));
     core.setRedacting(false);
@@ -75,7 +90,9 @@ describe('payloads', () => {
     if (value?.type !== 'text') throw new Error('Expected text');
     expect(value.text.items).toContain('ann@');
     for (const what of ['input', 'records'] as const)
-      expect(await details.copy({ run: 0, step: 0 }, what)).not.toContain('ann@');
+      expect(await (await details.copy({ run: 0, step: 0 }, what)).text()).toMatch(
+        /^(?!.*ann@).*\[REDACTED:email-1\]/s,
+      );
     core.setRedacting(true);
     expect(() => details.more(value.text.ref, value.text.to, value.text.total, false)).toThrow('changed');
   });

@@ -5,7 +5,7 @@ import type { ShownMessage, ShownPart, Slice } from '../../model/details.ts';
 import { NO_STEP } from '../../model/step.ts';
 import { TraceText } from '../common/trace-text.tsx';
 import { Markdown } from './markdown.tsx';
-import { Paged } from './paged.tsx';
+import { Paged, sought } from './paged.tsx';
 import { StepLink } from './step-link.tsx';
 import { LongText, ValueView } from './value-view.tsx';
 
@@ -99,7 +99,7 @@ function MessageView({ message: { role, name, parts } }: { message: ShownMessage
 export function Conversation({ messages }: { messages: Slice<ShownMessage[]> }) {
   return (
     <div class="conversation">
-      <Paged slice={messages} unit="message" before="already in an earlier call">
+      <Paged slice={messages} unit="message" before={sought.value ? '' : 'already in an earlier call'}>
         {(items, from) => items.map((message, index) => <MessageView key={from + index} message={message} />)}
       </Paged>
     </div>

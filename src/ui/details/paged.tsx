@@ -1,10 +1,15 @@
+import { computed } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { Fragment } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Slice } from '../../model/details.ts';
 import { plural } from '../../model/format.ts';
 import { attempt } from '../../state/notices.ts';
-import { engine } from '../../state/trace.ts';
+import { hits, query } from '../../state/search.ts';
+import { engine, selectedStep } from '../../state/trace.ts';
+
+/** The search's text while the selected step holds it. Long values open where it is. */
+export const sought = computed(() => (hits.value.found[selectedStep.value] ? query.value : ''));
 
 /** Nearer ends are reached soon enough a stretch at a time. */
 const FAR_ITEMS = 200;
@@ -47,7 +52,7 @@ function Stretches<Items>({ slice, unit, before = '', children }: PagedProps<Ite
 
   const gap = (from: number, end: number) => {
     if (from >= end) return null;
-    const far = end === slice.total && end - from > (unit === 'character' ? FAR_CHARACTERS : FAR_ITEMS);
+    const far = end - from > (unit === 'character' ? FAR_CHARACTERS : FAR_ITEMS);
     const earlier = end <= slice.from;
     const counted = plural(end - from, earlier ? `earlier ${unit}` : from === 0 ? unit : `more ${unit}`);
     return (
@@ -55,12 +60,12 @@ function Stretches<Items>({ slice, unit, before = '', children }: PagedProps<Ite
         <button type="button" class="link" onClick={() => load(from, end, false)}>
           {far ? 'Show more' : `Show ${counted}`}
         </button>
-        {far && (
+        {far && end === slice.total && (
           <button type="button" class="link" onClick={() => load(from, end, true)}>
             Show the end
           </button>
         )}
-        {(far || earlier) && <span>{earlier ? before : counted}</span>}
+        <span>{(earlier && before) || (far && counted)}</span>
       </span>
     );
   };

@@ -13,6 +13,7 @@ import { TraceText } from '../common/trace-text.tsx';
 import { WhyItFailed } from '../diagnosis/why-it-failed.tsx';
 import { HideSelection } from '../redaction/hide-selection.tsx';
 import { ContentTab } from './content-tab.tsx';
+import { sought } from './paged.tsx';
 import { RawRecordTab, unfolded } from './raw-record-tab.tsx';
 import { Section } from './section.tsx';
 import { FactLines, FactList } from './step-facts.tsx';
@@ -58,12 +59,12 @@ export function StepDetails() {
     inputs,
   );
   const content = useQuery(
-    askIf(ready, (engine) => engine.details.content(subject)),
-    inputs,
+    askIf(ready, (engine) => engine.details.content(subject, sought.value)),
+    [...inputs, sought.value],
   );
   const records = useQuery(
-    askIf(wantsRecords, (engine) => engine.details.records(step, unfolded.value)),
-    [...inputs, wantsRecords, unfolded.value],
+    askIf(wantsRecords, (engine) => engine.details.records(step, unfolded.value, sought.value)),
+    [...inputs, wantsRecords, unfolded.value, sought.value],
   );
   useLayoutEffect(() => pane.current?.scrollTo(0, 0), [step]);
 

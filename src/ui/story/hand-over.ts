@@ -18,7 +18,7 @@ export async function copyMarkdown(): Promise<void> {
   const download = engine.value?.story.markdown(runIndex.value);
   if (download)
     await copyText(
-      download.then(({ blob }) => blob.text()),
+      download.then(({ blob }) => blob),
       'Copied the redacted Markdown.',
     );
 }

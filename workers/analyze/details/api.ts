@@ -82,9 +82,9 @@ async function showContent(view: TraceView, subject: Subject, shelf: Shelf): Pro
 export function createDetailsApi(context: Context): DetailsApi {
   // Keyed by the view, so that nothing kept under one redaction is handed out under another.
   const onShow = new WeakMap<TraceView, { step: StepIndex; shelf: Shelf }>();
-  const shelfFor = (view: TraceView, step: StepIndex) => {
+  const shelfFor = (view: TraceView, step: StepIndex, sought = '') => {
     const kept = onShow.get(view);
-    const shelf = kept?.step === step ? kept.shelf : new Shelf();
+    const shelf = kept?.step === step && kept.shelf.sought === sought ? kept.shelf : new Shelf(sought);
     onShow.set(view, { step, shelf });
     return shelf;
   };
@@ -101,14 +101,14 @@ export function createDetailsApi(context: Context): DetailsApi {
       return { ...linkTo(view, step), id: view.id(step), cost: stepCost(view.trace, step), judged, judgedBy };
     },
 
-    content(subject) {
+    content(subject, sought) {
       const view = context.screen();
-      return showContent(view, subject, shelfFor(view, subject.step));
+      return showContent(view, subject, shelfFor(view, subject.step, sought));
     },
 
-    async records(step, unfolded) {
+    async records(step, unfolded, sought) {
       const view = context.screen();
-      const shelf = shelfFor(view, step);
+      const shelf = shelfFor(view, step, sought);
       const records = await view.records(step);
       const show = (index: number, budget: Budget) => {
         const { file, line, text } = records[index];
@@ -117,7 +117,7 @@ export function createDetailsApi(context: Context): DetailsApi {
           : { type: 'text', text: shelf.text(text, LONE_TEXT, budget) };
         return { file, line, value };
       };
-      return shelf.list(records.length, show, FIRST_RECORDS, newBudget());
+      return shelf.list(records, show, FIRST_RECORDS, newBudget());
     },
 
     more(ref, from, end, last) {
@@ -128,8 +128,11 @@ export function createDetailsApi(context: Context): DetailsApi {
 
     async copy(subject, what) {
       const view = await context.share();
-      if (what === 'records') return (await view.records(subject.step)).map((record) => record.text).join('\n');
-      return asText(unfold((await contentOf(view, subject))[what]), 2);
+      const text =
+        what === 'records'
+          ? (await view.records(subject.step)).map((record) => record.text).join('\n')
+          : asText(unfold((await contentOf(view, subject))[what]), 2);
+      return new Blob([text]);
     },
   };
 }

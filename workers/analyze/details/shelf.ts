@@ -1,5 +1,7 @@
 import type { Slice } from '../../../src/model/details.ts';
 import { shorten } from '../../../src/model/format.ts';
+import { asText } from '../../../src/model/json.ts';
+import { literalPattern } from '../../../src/model/search.ts';
 
 /** What one answer may still hold. Once it is spent, values come as stubs that open on demand. */
 export interface Budget {
@@ -14,6 +16,7 @@ export function newBudget(): Budget {
 const NEXT_CHARACTERS = 30_000;
 const LAST_CHARACTERS = 4000;
 const STUB_CHARACTERS = 160;
+const BEFORE_HIT = 60;
 const NEXT_ITEMS = 200;
 const LAST_ITEMS = 20;
 /** Longer than any redaction marker. */
@@ -35,6 +38,13 @@ const WHOLE = 0;
 /** Keeps the long texts and lists of the step on show, and hands them out a stretch at a time. */
 export class Shelf {
   private readonly cutters = new Map<number, Cutter>();
+  private readonly hit: RegExp;
+
+  /** A text or list whose first stretch would not show `sought` opens where it is. */
+  constructor(readonly sought: string) {
+    // Items are searched as JSON, which escapes quotes.
+    this.hit = new RegExp([sought, JSON.stringify(sought).slice(1, -1)].map(literalPattern).join('|'), 'i');
+  }
 
   more(ref: number, from: number, end: number, last: boolean): Slice<unknown> | undefined {
     return this.cutters.get(ref)?.(from, end, last);
@@ -43,34 +53,43 @@ export class Shelf {
   text(text: string, limit: number, budget: Budget): Slice<string> {
     const allowed = Math.max(STUB_CHARACTERS, Math.min(limit, budget.characters));
     // A few characters are not worth a button.
-    const to = text.length <= allowed * 1.25 ? text.length : cutNear(text, allowed);
-    budget.characters -= to;
+    const endFrom = (from: number) =>
+      text.length - from <= allowed * 1.25 ? text.length : cutNear(text, from + allowed);
+    const hitAt = text.search(this.hit);
+    const start = hitAt > BEFORE_HIT && hitAt + this.sought.length > endFrom(0) ? cutNear(text, hitAt - BEFORE_HIT) : 0;
+    const to = endFrom(start);
+    budget.characters -= to - start;
     const stretch = (from: number, end: number) => ({
       from,
       to: end,
       total: text.length,
       items: text.slice(from, end),
     });
-    return this.keep(stretch(0, to), (from, end, last) =>
+    return this.keep(stretch(start, to), (from, end, last) =>
       last
         ? stretch(Math.max(from, cutNear(text, Math.max(0, end - LAST_CHARACTERS))), end)
         : stretch(from, Math.min(end, cutNear(text, from + NEXT_CHARACTERS))),
     );
   }
 
-  /** The first `limit` items from `start` on; `show` is called only for those that are asked for. */
+  /** The first `limit` of `sources` from `start` on; `show` is called only for those that are asked for. */
   list<Item>(
-    total: number,
+    sources: readonly unknown[],
     show: (index: number, budget: Budget) => Item,
     limit: number,
     budget: Budget,
     start = 0,
   ): Slice<Item[]> {
+    const total = sources.length;
+    const holdsHit = (source: unknown) => this.hit.test(asText(source));
+    const seeks = this.sought && limit > 0 && (start > 0 || total > limit);
+    const hitAt = seeks && !sources.slice(start, start + limit).some(holdsHit) ? sources.findIndex(holdsHit) : -1;
+    const first = hitAt < 0 ? start : hitAt;
     const stretch = (from: number, to: number, allowance: Budget) => {
       allowance.entries -= to - from;
       return { from, to, total, items: Array.from({ length: to - from }, (_, index) => show(from + index, allowance)) };
     };
-    return this.keep(stretch(start, Math.min(total, start + limit), budget), (from, end, last) => {
+    return this.keep(stretch(first, Math.min(total, first + limit), budget), (from, end, last) => {
       const allowance = { entries: NEXT_ITEMS * 8, characters: NEXT_CHARACTERS * 3 };
       return last
         ? stretch(Math.max(from, end - LAST_ITEMS), end, allowance)

@@ -81,7 +81,7 @@ export function showMessages(
     const limit = role === 'system' ? ASIDE_TEXT : LONE_TEXT;
     const show = (at: number, allowance: Budget) => showPart(parts[at], limit, allowance);
     const first = budget.entries > 0 ? FIRST_PARTS : 1;
-    return { role, name: shorten(name, LONGEST_NAME), parts: shelf.list(parts.length, show, first, budget) };
+    return { role, name: shorten(name, LONGEST_NAME), parts: shelf.list(parts, show, first, budget) };
   };
-  return shelf.list(messages.length, showMessage, FIRST_MESSAGES, newBudget(), repeated);
+  return shelf.list(messages, showMessage, FIRST_MESSAGES, newBudget(), repeated);
 }

@@ -1,6 +1,7 @@
 import type { ShownValue } from '../../../src/model/details.ts';
 import { shorten } from '../../../src/model/format.ts';
 import { isFields, stringifyJson } from '../../../src/model/json.ts';
+import { items } from '../../importers/fields.ts';
 import { unfold } from '../../read/parse.ts';
 import type { Budget, Shelf } from './shelf.ts';
 
@@ -31,17 +32,16 @@ export function showValue(
   if (typeof value === 'string') {
     return { type: 'text', text: shelf.text(withoutTerminalCodes(value), characters, budget) };
   }
-  const keys = isFields(value) ? Object.keys(value) : undefined;
-  const total = keys?.length ?? (Array.isArray(value) ? value.length : 0);
-  if (total === 0) return { type: 'literal', text: stringifyJson(value) };
-  const holder = value as Record<string, unknown>;
+  const named = isFields(value) ? Object.entries(value) : undefined;
+  const entries: readonly unknown[] = named ?? items(value);
+  if (entries.length === 0) return { type: 'literal', text: stringifyJson(value) };
   const showEntry = (index: number, allowance: Budget) => {
-    const key = keys?.[index] ?? String(index);
+    const [key, item] = named?.[index] ?? [String(index), entries[index]];
     return {
       key: shorten(key, LONGEST_KEY),
-      value: showValue(holder[key], shelf, allowance, Math.min(characters, FIELD_TEXT), (room || OPEN_LEVELS) - 1),
+      value: showValue(item, shelf, allowance, Math.min(characters, FIELD_TEXT), (room || OPEN_LEVELS) - 1),
     };
   };
   const limit = room > 0 && budget.entries > 0 ? FIRST_ENTRIES : 0;
-  return { type: keys ? 'fields' : 'list', entries: shelf.list(total, showEntry, limit, budget) };
+  return { type: named ? 'fields' : 'list', entries: shelf.list(entries, showEntry, limit, budget) };
 }
