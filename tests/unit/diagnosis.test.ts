@@ -90,6 +90,18 @@ describe('the origin', () => {
       'guardrail@1',
     ],
     [
+      'is a rejection beneath an error that was dealt with',
+      [
+        'agent a',
+        '  tool t: 503',
+        '    model m',
+        ['    validation v', { result: 'invalid', judges: '2' }],
+        '    tool u: 401',
+        '  tool t',
+      ],
+      'validation@2',
+    ],
+    [
       'is the step that a validator judged',
       ['agent a', '  model m', ['  validation v', { result: 'invalid', judges: '1', error: 'too long' }]],
       'validation@1',

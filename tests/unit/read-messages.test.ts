@@ -202,3 +202,9 @@ describe('readMessages', () => {
     );
   });
 });
+
+it('reads a bare list of requests as one reply, but not records that only have a name and an id', () => {
+  const calls = ['c1', 'c2'].map((id) => ({ id, name: 'weather', args }));
+  expect(inShort(json(calls))).toEqual([`assistant: weather#c1 ${json(args)} | weather#c2 ${json(args)}`]);
+  expect(readMessages([{ id: 'p1', name: 'lamp' }])).toBeNull();
+});

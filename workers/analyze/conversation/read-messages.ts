@@ -84,6 +84,7 @@ function readMessage(value: Fields): Message | undefined {
   const type = typeOf(value);
   const named =
     'id' in value || 'call_id' in value || 'callId' in value || 'toolCallId' in value || 'tool_use_id' in value;
+  if (isBareCall(value)) return { role: 'assistant', parts: [readToolCall(value)] };
   if (TOOL_RESULT.test(type) && named) return { role: 'tool', parts: readToolResult(value) };
   if ((TOOL_CALL.test(type) && named) || REASONING.test(type)) return { role: 'assistant', parts: readParts(value) };
   return undefined;
@@ -112,8 +113,13 @@ function readList(list: unknown[], depth: number): Message[] | null {
   return messages;
 }
 
+/** LangChain's request without its optional `type`. */
+function isBareCall(value: Fields): boolean {
+  return !typeOf(value) && 'id' in value && typeof value.name === 'string' && isFields(value.args);
+}
+
 function isBlock(value: Fields): boolean {
-  return TOOL_CALL.test(typeOf(value)) || REASONING.test(typeOf(value));
+  return isBareCall(value) || TOOL_CALL.test(typeOf(value)) || REASONING.test(typeOf(value));
 }
 
 function instructionsOf(holder: Fields): Message[] {

@@ -124,6 +124,8 @@ export function descend(trace: Trace, run: Run): Descent {
     const end = scope === NO_STEP ? firstStep + stepCount : scope + steps.size[scope];
     const open: StepIndex[] = [];
     let best = { step: NO_STEP, rank: 0 };
+    // Up to here the steps lie beneath a failure that was dealt with, where only a rejection still counts.
+    let harmlessEnd = 0;
     for (let step = scope === NO_STEP ? firstStep : scope + 1; step < end; step++) {
       const parent = steps.parent[step];
       const branch = lastBranch[parent === NO_STEP ? stepCount : parent - firstStep];
@@ -133,7 +135,7 @@ export function descend(trace: Trace, run: Run): Descent {
         branch > step ? branchMs : -Infinity,
       );
       resumedMs[step - firstStep] = resumed;
-      if (!isFailure(steps, step)) continue;
+      if (step < harmlessEnd ? !isRejection(trace, step) : !isFailure(steps, step)) continue;
 
       const wentOn = resumed > -Infinity && !(resumed < steps.endMs[step]);
       // A rejection that was never repaired fails the run by itself, however the agent went on.
@@ -141,7 +143,9 @@ export function descend(trace: Trace, run: Run): Descent {
       const rank = rankOf(trace, step, error, dealtWith);
       if (rank > Rank.none && rank >= best.rank) best = { step, rank };
       if (!dealtWith && isTelling(steps, step) && !wasStopped(steps, step)) open.push(step);
-      step += steps.size[step] - 1;
+      if (scope === NO_STEP && (dealtWith || rank === Rank.none))
+        harmlessEnd = Math.max(harmlessEnd, step + steps.size[step]);
+      else step += steps.size[step] - 1;
     }
     for (const step of open) if (step !== best.step) descent.beside.push(step);
     if (best.step === NO_STEP) return descent;
