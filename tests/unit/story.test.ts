@@ -150,3 +150,10 @@ describe('what is handed over', () => {
     expect(text).toContain('(the first 2,000 of 5,000 characters)');
   });
 });
+
+test('a story can be cancelled while its steps are chosen', async () => {
+  const { engine, session } = await openLines(['agent a', '  tool t']);
+  session.task = (_, work) => work(() => Promise.reject(new Error('Cancelled.')));
+  await expect(engine.story.story(0)).rejects.toThrow('Cancelled.');
+  await expect(engine.story.report(0, false)).rejects.toThrow('Cancelled.');
+});

@@ -1,7 +1,7 @@
 import type { StoryApi } from '../../../src/model/story.ts';
 import { writeMarkdown, writePrompt } from '../../export/markdown.ts';
 import { exportName, redactionNotice } from '../../export/report.ts';
-import type { Context } from '../../session/context.ts';
+import type { Context, TraceView } from '../../session/context.ts';
 import { tellStory } from './story.ts';
 
 export function createStoryApi(context: Context): StoryApi {
@@ -9,11 +9,16 @@ export function createStoryApi(context: Context): StoryApi {
     const view = await context.share();
     return { raw: context.raw(), view, run: view.trace.runs[index] };
   }
+  function tell(view: TraceView, run: number, payloads: boolean) {
+    return context.task('Writing the story', (tick) =>
+      tellStory(context.raw(), view, view.trace.runs[run], payloads, tick),
+    );
+  }
   return {
-    story: (run) => tellStory(context.raw(), context.screen(), context.raw().trace.runs[run], true),
+    story: (run) => tell(context.screen(), run, true),
     async report(index, payloads) {
-      const { raw, view, run } = await shared(index);
-      const story = await tellStory(raw, view, run, payloads);
+      const { view, run } = await shared(index);
+      const story = await tell(view, index, payloads);
       return { story, notice: redactionNotice(view), fileName: exportName(view, run, 'html') };
     },
     async markdown(index) {

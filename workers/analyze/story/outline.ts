@@ -13,6 +13,7 @@ import {
 } from '../../../src/model/step.ts';
 import type { Tone } from '../../../src/model/story.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
+import type { Tick } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
 import { isModelCall } from '../statistics/calls.ts';
 
@@ -47,6 +48,7 @@ const LONGEST_CYCLE = 4;
 const MOST_CARDS = 26;
 const END_CARDS = 5;
 const MIDDLE_CARDS = 10;
+const STEPS_PER_TICK = 4096;
 
 export function toneOf(steps: StepTable, step: StepIndex, checks: StepIndex[] = []): Tone {
   const status = steps.status[step];
@@ -71,7 +73,13 @@ function findChecks(steps: StepTable, all: StepIndex[]): Outline['checks'] {
   return checks;
 }
 
-function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks'], diagnosis: Diagnosis | null) {
+async function chooseSteps(
+  steps: StepTable,
+  all: StepIndex[],
+  checks: Outline['checks'],
+  diagnosis: Diagnosis | null,
+  tick: Tick,
+) {
   const blamed = new Set([...(diagnosis?.attempts ?? []), ...(diagnosis?.contributing ?? []).map(({ step }) => step)]);
   const nested = new Set([...checks.values()].flat());
   const first = all[0];
@@ -82,6 +90,7 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
   const asksForTools = new Set<StepIndex>();
   const owns = (step: StepIndex) => steps.kind[step] === Kind.agent || steps.kind[step] === Kind.tool;
   for (const step of all) {
+    if (step % STEPS_PER_TICK === 0) await tick((0.3 * (step - first)) / all.length);
     const parent = steps.parent[step];
     const around = parent === NO_STEP || owns(parent) ? parent : owner[parent - first];
     owner[step - first] = around;
@@ -113,6 +122,7 @@ function chooseSteps(steps: StepTable, all: StepIndex[], checks: Outline['checks
     }
   };
   const chosen = all.filter(tells);
+  await tick(0.4);
   if (chosen.some((step) => steps.kind[step] !== Kind.other && steps.kind[step] !== Kind.agent)) return chosen;
   // A plain span tree says nothing of kinds: its leaves are the work.
   return all.filter((step) => tells(step) || (steps.size[step] === 1 && !(steps.flags[step] & Flag.plumbing)));
@@ -175,12 +185,12 @@ function foldMiddle(middle: Fold[]): Fold[] {
   return [...kinds.filter((fold) => kept.has(fold)), { steps: rest, tone: 'unjudged', key: REST, group: MIDDLE }];
 }
 
-export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | null): Outline {
+export async function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | null, tick: Tick): Promise<Outline> {
   const all = stepsOf(run);
   const checks = findChecks(steps, all);
   const attempts = new Set(diagnosis?.attempts);
 
-  const chosen = inTimeOrder(steps, chooseSteps(steps, all, checks, diagnosis));
+  const chosen = inTimeOrder(steps, await chooseSteps(steps, all, checks, diagnosis, tick));
   const session = run.totals.modelCalls === 0 && chosen.every((step) => steps.phase[step] === Phase.mcp);
   const lastReply = run.outcome === 'incomplete' ? undefined : all.findLast((step) => isModelCall(steps, step));
   const answerStep = lastReply ?? NO_STEP;
@@ -189,7 +199,8 @@ export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | nul
   let cause: Fold | undefined;
   let group = 0;
   let busyUntilMs = Number.NaN;
-  for (const step of chosen) {
+  for (const [index, step] of chosen.entries()) {
+    if (index % STEPS_PER_TICK === 0) await tick(0.5 + (0.3 * index) / chosen.length);
     if (session && steps.startMs[step] - busyUntilMs > SESSION_GAP_MS) group++;
     const endMs = Number.isNaN(steps.endMs[step]) ? steps.startMs[step] : steps.endMs[step];
     if (!(endMs <= busyUntilMs)) busyUntilMs = endMs;
@@ -205,6 +216,7 @@ export function outlineOf(steps: StepTable, run: Run, diagnosis: Diagnosis | nul
   }
 
   const folds = foldRepeats(singles);
+  await tick(0.85);
   if (folds.length <= MOST_CARDS) return { folds, checks, session, answerStep };
   const middle = foldMiddle(folds.slice(END_CARDS, -END_CARDS));
   return { folds: [...folds.slice(0, END_CARDS), ...middle, ...folds.slice(-END_CARDS)], checks, session, answerStep };

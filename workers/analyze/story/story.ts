@@ -5,11 +5,10 @@ import { costLabel, formatCost } from '../../../src/model/statistics.ts';
 import { NO_STEP, Result } from '../../../src/model/step.ts';
 import type { Fact, Story, StorySection } from '../../../src/model/story.ts';
 import type { Run } from '../../assemble/trace.ts';
-import type { TraceView } from '../../session/context.ts';
+import type { Tick, TraceView } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
 import { verdictOf } from '../diagnosis/verdict.ts';
 import { times } from '../diagnosis/words.ts';
-
 import { runCost } from '../statistics/cost.ts';
 import { cardOf, type Telling } from './cards.ts';
 import { capitalised } from './deeds.ts';
@@ -69,7 +68,7 @@ function recapOf({ view, run, outline }: Telling): string {
   const tones = calls.map((step) => toneOf(steps, step, outline.checks.get(step)));
   const partial = calls.some((step) => steps.result[step] === Result.partial);
   const thin = partial ? 'came back empty or incomplete' : 'came back empty';
-  const counted = Object.entries({ failed: 'failed', thin: thin, open: 'did not finish' })
+  const counted = Object.entries({ failed: 'failed', thin, open: 'did not finish' })
     .map(([tone, words]) => [tones.filter((found) => found === tone).length, words] as const)
     .filter(([count]) => count > 0)
     .map(([count, words]) => `${calls.length === 1 ? 'which' : formatCount(count)} ${words}`);
@@ -85,16 +84,23 @@ function recapOf({ view, run, outline }: Telling): string {
 }
 
 /** `raw` decides; all text comes from `view`. Only the steps on cards are read. */
-export async function tellStory(raw: TraceView, view: TraceView, run: Run, withPayloads: boolean): Promise<Story> {
+export async function tellStory(
+  raw: TraceView,
+  view: TraceView,
+  run: Run,
+  withPayloads: boolean,
+  tick: Tick,
+): Promise<Story> {
   const payloads = withPayloads && view.mode !== 'structure';
   // Content waits for the secret scan, and the names that follow should too.
   await view.runContent(run);
   const verdict = await verdictOf(raw, view, run);
   const { diagnosis } = verdict;
-  const outline = outlineOf(view.trace.steps, run, diagnosis);
+  const outline = await outlineOf(view.trace.steps, run, diagnosis, tick);
   const telling: Telling = { raw, view, run, diagnosis, outline, payloads };
   const sections = await sectionsOf(telling);
   const told = async (find: typeof findRequest) => {
+    await tick(0.9);
     const said = payloads ? await find(view, run) : null;
     return said && shorten(said.text, EXCHANGE_CHARACTERS);
   };
