@@ -2,7 +2,7 @@ import { Lightbulb } from 'lucide-preact';
 import { BASES, CAUSE_WORDS, type Phrase, type StepRole, type Verdict } from '../../model/diagnosis.ts';
 import { TraceText } from '../common/trace-text.tsx';
 import { PhraseText } from './phrase.tsx';
-import './diagnosis.css';
+import '../story/styles.ts';
 
 export function Hints({ hints }: { hints: Phrase[] }) {
   const lines = hints.map((hint, index) => (

@@ -4,11 +4,10 @@ import { render } from 'preact';
 import type { SharedStory } from '../../model/story.ts';
 import { highlight } from '../../state/search.ts';
 import commonStyle from '../common/common.css?inline';
-import diagnosisStyle from '../diagnosis/diagnosis.css?inline';
 import { ShowSteps } from '../diagnosis/phrase.tsx';
 import themeStyle from '../theme.css?inline';
-import storyStyle from './story.css?inline';
 import { StoryPage } from './story-page.tsx';
+import { STORY_STYLES } from './styles.ts';
 
 /** With no source allowed for anything that a style could load, an inline style cannot reach the network. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -44,7 +43,7 @@ export function writeReport(shared: SharedStory): Blob {
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
     `<meta name="viewport" content="width=device-width, initial-scale=1">${title.outerHTML}`,
-    `<style>${themeStyle}${commonStyle}${diagnosisStyle}${storyStyle}</style>`,
+    `<style>${themeStyle}${commonStyle}${STORY_STYLES}</style>`,
     `</head>${markup}</html>\n`,
   ];
   return new Blob(html, { type: 'text/html' });

@@ -2,6 +2,7 @@
 import { Flag, isFailureOrigin, Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
+import { stepsOf } from '../diagnosis/origin.ts';
 import { comparableText, FIELDS } from './comparable.ts';
 
 export interface Item {
@@ -36,7 +37,7 @@ export function hasComparablePayloads(kind: number, acrossFormats: boolean): boo
 
 /** Leaves out plumbing and, across formats, the wrappers and the kinds of step that only one of them records. */
 export function chooseSteps({ steps }: Trace, runs: Run[], acrossFormats: boolean): StepIndex[][] {
-  const all = runs.map((run) => Array.from({ length: run.stepCount }, (_, at) => run.firstStep + at));
+  const all = runs.map((run) => stepsOf(run));
   const isWork = (step: StepIndex) => !(steps.flags[step] & Flag.plumbing);
   const kinds = all.map((list) => new Set(list.filter(isWork).map((step) => steps.kind[step])));
   const counts = (kind: number) => {

@@ -91,7 +91,7 @@ function readImage(block: Fields): Part | undefined {
   return { type: 'image', url: isBase64 ? `data:${mime ?? 'image/png'};base64,${address}` : address };
 }
 
-export function readReasoning(block: Fields): Part {
+function readReasoning(block: Fields): Part {
   const said = [block.thinking, block.reasoning, block.text, block.content, block.summary]
     .map((given) =>
       Array.isArray(given) ? given.map((item) => text(fields(item).text) ?? text(item) ?? '').join('\n\n') : given,

@@ -1,10 +1,9 @@
 // Which step ran which of a model's tool requests.
 import type { Message, Part } from '../../../src/model/conversation.ts';
-import { canonicalJson } from '../../../src/model/json.ts';
 import { Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
-import { unfoldDeeply } from '../../read/parse.ts';
 import type { TraceView } from '../../session/context.ts';
+import { inputKey } from '../input-key.ts';
 import { isModelCall, isToolLike } from '../statistics/calls.ts';
 import { readMessages } from './read-messages.ts';
 
@@ -80,7 +79,7 @@ export async function pairRequests(
     const name = steps.kind[step] === Kind.handoff ? HANDOFF : view.name(step);
     if (!taken.has(step)) free.get(name)?.push(step) ?? free.set(name, [step]);
   }
-  const inputs = new Map<StepIndex, string>();
+  const inputs = new Map<StepIndex, string | undefined>();
   const unpaired = requests.filter((request) => !pairs.has(request));
   const rivalsOf = ({ name = '' }: Request) =>
     free.get(name) ?? (name.startsWith(HANDOFF) ? free.get(HANDOFF) : undefined) ?? [];
@@ -88,9 +87,9 @@ export async function pairRequests(
     const rivals = rivalsOf(request);
     if (rivals.length === 0 || rivals.length > MOST_COMPARED || unpaired.length < 2) continue;
     for (const step of rivals) {
-      if (!inputs.has(step)) inputs.set(step, canonicalJson(unfoldDeeply((await view.content(step)).input)));
+      if (!inputs.has(step)) inputs.set(step, inputKey(await view.content(step)));
     }
-    const wanted = canonicalJson(unfoldDeeply(request.input));
+    const wanted = inputKey(request);
     const at = rivals.findIndex((step) => inputs.get(step) === wanted);
     if (at >= 0) pairs.set(request, rivals.splice(at, 1)[0]);
   }

@@ -1,6 +1,7 @@
 // Follows a failure down the tree to the step where it began.
 import { Flag, isFailure, Kind, NO_STEP, Phase, Result, Status, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
+import { isToolLike } from '../statistics/calls.ts';
 import { causeNamedBy, isRejection, withoutStack } from './classify.ts';
 
 /** A run's steps in tree order: all, or those that fit. */
@@ -17,8 +18,7 @@ export function lastStep({ firstStep, stepCount }: Run, fits: (step: StepIndex) 
 }
 
 export function isCall(steps: StepTable, step: StepIndex): boolean {
-  const kind = steps.kind[step];
-  return (kind === Kind.tool || kind === Kind.retrieval) && !(steps.flags[step] & Flag.plumbing);
+  return isToolLike(steps, step) && !(steps.flags[step] & Flag.plumbing);
 }
 
 /** It ran, and did not answer with an error message. */

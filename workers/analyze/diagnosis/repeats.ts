@@ -1,9 +1,8 @@
 // Calls that were made again and again.
-import { canonicalJson } from '../../../src/model/json.ts';
 import { isFailure, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
-import { unfold } from '../../read/parse.ts';
 import type { TraceView } from '../../session/context.ts';
+import { inputKey } from '../input-key.ts';
 import { causeNamedBy } from './classify.ts';
 import { isCall, stepsOf, worked } from './origin.ts';
 
@@ -17,12 +16,6 @@ const LAST_CALLS = 4;
 const SHORTEST_LOOP = 3;
 /** Bounds the reading. A longer loop is reported from this many calls before its end. */
 const MOST_CALLS_READ = 5000;
-
-/** Undefined when the input was not recorded. */
-async function inputKey(raw: TraceView, step: StepIndex): Promise<string | undefined> {
-  const { input } = await raw.content(step);
-  return input === undefined ? undefined : canonicalJson(unfold(input));
-}
 
 /** The failures of one name and kind that lead up to `last` with no success between them. */
 export function failureStreak({ steps }: Trace, run: Run, last: StepIndex): StepIndex[] {
@@ -39,9 +32,9 @@ export function failureStreak({ steps }: Trace, run: Run, last: StepIndex): Step
 }
 
 export async function compareInputs(raw: TraceView, attempts: StepIndex[]): Promise<Attempts> {
-  const first = attempts.length > 1 ? await inputKey(raw, attempts[0]) : undefined;
+  const first = attempts.length > 1 ? inputKey(await raw.content(attempts[0])) : undefined;
   let identical = first !== undefined;
-  for (const step of attempts.slice(1, MOST_CALLS_READ)) identical &&= (await inputKey(raw, step)) === first;
+  for (const step of attempts.slice(1, MOST_CALLS_READ)) identical &&= inputKey(await raw.content(step)) === first;
   return { attempts, identical };
 }
 
@@ -54,7 +47,7 @@ export async function findLoop(raw: TraceView, run: Run, end: StepIndex): Promis
   const names = new Set(tail.map((step) => steps.nameId[step]));
   const groups = new Map<string, Attempts>();
   for (const step of calls.filter((call) => names.has(steps.nameId[call])).slice(-MOST_CALLS_READ)) {
-    const input = await inputKey(raw, step);
+    const input = inputKey(await raw.content(step));
     const key = `${steps.nameId[step]} ${input}`;
     const group = groups.get(key) ?? { attempts: [], identical: input !== undefined };
     group.attempts.push(step);

@@ -1,10 +1,10 @@
-import { canonicalJson } from '../../../src/model/json.ts';
 import type { StepIndex } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
-import { unfoldDeeply } from '../../read/parse.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
 import { hashText } from '../compare/items.ts';
-import { isToolLike, stepsWhere } from './calls.ts';
+import { stepsOf } from '../diagnosis/origin.ts';
+import { inputKey } from '../input-key.ts';
+import { isToolLike } from './calls.ts';
 
 export interface DuplicateSets {
   /** Each in the order of the trace, and at least two long. */
@@ -19,21 +19,19 @@ export async function findDuplicates(view: TraceView, runs: Run[], tick: Tick): 
   const first = runs[0]?.firstStep ?? 0;
   const total = runs.reduce((sum, run) => sum + run.stepCount, 0);
   for (const run of runs) {
-    const calls = stepsWhere({ first: run.firstStep, end: run.firstStep + run.stepCount }, (step) =>
-      isToolLike(steps, step),
-    );
+    const calls = stepsOf(run, (step) => isToolLike(steps, step));
     const uses = new Map<number, number>();
     for (const step of calls) uses.set(steps.nameId[step], (uses.get(steps.nameId[step]) ?? 0) + 1);
     const alike = new Map<string, StepIndex[]>();
     for (const step of calls) {
       if (uses.get(steps.nameId[step]) === 1) continue;
       await tick((step - first) / total);
-      const { input } = await view.content(step);
+      const input = inputKey(await view.content(step));
       if (input === undefined) {
         found.withoutInput++;
         continue;
       }
-      const key = `${steps.nameId[step]},${hashText(canonicalJson(unfoldDeeply(input)))}`;
+      const key = `${steps.nameId[step]},${hashText(input)}`;
       const set = alike.get(key);
       if (!set) alike.set(key, [step]);
       else if (set.push(step) === 2) found.sets.push(set);

@@ -23,7 +23,7 @@ export const GROUP_KEYS: Record<Grouping, (steps: StepTable, step: StepIndex) =>
 };
 
 /** A step's time less the time in which any child ran. Children may overlap, and stick out of their parent. */
-export function selfTime(steps: StepColumns, step: StepIndex): number {
+function selfTime(steps: StepColumns, step: StepIndex): number {
   let self = durationOf(steps, step);
   let coveredTo = steps.startMs[step];
   for (let child = step + 1; child < step + steps.size[step]; child += steps.size[child]) {

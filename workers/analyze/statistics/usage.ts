@@ -10,11 +10,11 @@ function plus(sum: number | null, count: number): number | null {
   return Number.isNaN(count) ? sum : (sum ?? 0) + count;
 }
 
-export function noTokens(): TokenCounts {
+function noTokens(): TokenCounts {
   return { input: null, output: null, cached: null, cacheWrite: null, reasoning: null };
 }
 
-export function addTokens(sum: TokenCounts, steps: StepTable, step: StepIndex): TokenCounts {
+function addTokens(sum: TokenCounts, steps: StepTable, step: StepIndex): TokenCounts {
   sum.input = plus(sum.input, steps.inputTokens[step]);
   sum.output = plus(sum.output, steps.outputTokens[step]);
   sum.cached = plus(sum.cached, steps.cachedTokens[step]);
