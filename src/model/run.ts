@@ -64,4 +64,6 @@ export interface Problem {
   count: number;
   /** Whether data is missing because of it. */
   lost: boolean;
+  /** It was listed in a Timeline JSON file, so its message is text of that file and must be redacted. */
+  carried?: boolean;
 }

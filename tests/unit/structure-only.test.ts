@@ -76,6 +76,12 @@ describe('Structure only', () => {
     expect((await timelineOf(await openRecords([exported]))).runs[0].diagnosis.cause).toBe(cause);
   });
 
+  it('does not make different inputs look like a loop', async () => {
+    const calls = [1, 2, 3, 4].map((page) => ({ input: { page }, status: page < 4 ? 'success' : 'pending' }));
+    const exported = await timelineOf(await openText(genericTrace(calls), { rules }));
+    expect((await timelineOf(await openRecords([exported]))).runs[0].diagnosis.cause).toBe('cut-off');
+  });
+
   it('changes nothing the second time', async () => {
     const exported = await timelineOf(await openPath('fixtures/samples/answer-check.jsonl', { rules }));
     expect((await timelineOf(await openRecords([exported], { rules }))).runs).toEqual(exported.runs);

@@ -18,7 +18,7 @@ describe('Timeline JSON', () => {
     const exported = await timelineOf(original);
     const reopened = await openText(JSON.stringify(exported, null, 2));
     expect(outline(reopened)).toHaveLength(original.overview.stepCount);
-    expect((await timelineOf(reopened)).runs).toEqual(exported.runs);
+    expect(await timelineOf(reopened)).toEqual(exported);
   });
 
   it('of version 1 still opens with its figures and diagnosis', async () => {
@@ -64,6 +64,12 @@ describe('Timeline JSON', () => {
     const { session } = await openRecords([exported]);
     expect(session.trace.steps.flags[0] & Flag.orphan).toBeTruthy();
     expect(session.trace.runs[0].outcome).toBe('incomplete');
+  });
+
+  it('lists the original’s problems once, with their file and line', async () => {
+    const exported = await timelineOf(await openText(genericTrace([{}, { start_time_ms: null, end_time_ms: null }])));
+    expect(exported.problems.at(-1)).toMatchObject({ file: 'trace.json', line: 3 });
+    expect(await timelineOf(await openRecords([exported], { name: 'other.json' }))).toEqual(exported);
   });
 
   it('keeps apart runs of two formats that share an id', async () => {

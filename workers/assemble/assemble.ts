@@ -38,7 +38,11 @@ export function assemble(drafts: Drafts): Trace {
     return describeRun(drafts, steps, state, index, firstStep - count, firstStep);
   });
   const { strings, pieces } = drafts;
-  return { steps, runs, strings, pieces, problems: [...drafts.problems.all(), ...problems.all()] };
+  // An exported trace still has the faults that it lists, and they are told once.
+  const listed = new Set(drafts.carried.map(({ problem, listedIn }) => `${listedIn}\n${problem.message}`));
+  const fresh = problems.all().filter(({ file, message }) => !listed.has(`${file}\n${message}`));
+  const carried = drafts.carried.map(({ problem }) => ({ ...problem, carried: true }));
+  return { steps, runs, strings, pieces, problems: [...carried, ...drafts.problems.all(), ...fresh] };
 }
 
 function layOut(drafts: Drafts, { order, parent: parentSlot, flags }: Tree): StepTable {

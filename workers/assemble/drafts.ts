@@ -1,4 +1,4 @@
-import type { FormatId } from '../../src/model/run.ts';
+import type { FormatId, Problem } from '../../src/model/run.ts';
 import { Flag, Kind, Phase, Result, Status } from '../../src/model/step.ts';
 import type { Importer, RunDraft, Sink, StepDraft } from '../importers/importer.ts';
 import type { RecordPlace } from '../read/record.ts';
@@ -64,6 +64,7 @@ export class Drafts {
   readonly runs: RunState[] = [];
   readonly pieces = new Pieces();
   readonly problems = new ProblemList();
+  readonly carried: { problem: Problem; listedIn: string }[] = [];
   /** For the steps that name no run: the importer whose runs they join. */
   readonly runless = new Map<Slot, FormatId>();
   /** How many drafts and problems have come, to tell what a record or a file gave. */
@@ -93,6 +94,7 @@ export class Drafts {
       },
       run: (draft, ...places) => this.mergeRun(this.runOf(format, draft.id), draft, places),
       problem: (message, place, lost) => this.problem(message, place.source, place.line, lost),
+      carry: (problem, { source }) => this.carried.push({ problem, listedIn: this.fileName(source) }),
     };
   }
 

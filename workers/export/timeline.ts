@@ -89,8 +89,8 @@ async function describeRun(view: TraceView, raw: TraceView, run: Run, id: string
 }
 
 function describeProblems(view: TraceView): TimelineProblem[] {
-  return view.trace.problems.map(({ message, file, lines, count, lost }) => ({
-    message,
+  return view.trace.problems.map(({ message, file, lines, count, lost, carried }) => ({
+    message: carried ? view.fileName(message) : message,
     file: view.fileName(file),
     line: lines[0] ?? null,
     lines,

@@ -1,4 +1,4 @@
-import type { FormatId } from '../../src/model/run.ts';
+import type { FormatId, Problem } from '../../src/model/run.ts';
 import type { StepContent, StepKind, StepPhase, StepResult, StepStatus } from '../../src/model/step.ts';
 import type { RecordPlace, SourceRecord } from '../read/record.ts';
 
@@ -73,6 +73,8 @@ export interface Sink {
   run(draft: RunDraft, ...places: RecordPlace[]): void;
   /** The message must quote nothing from the file. Equal messages fold. `lost` says that data is missing. */
   problem(message: string, place: RecordPlace, lost?: boolean): void;
+  /** A problem of the trace that this file was exported from. */
+  carry(problem: Problem, place: RecordPlace): void;
 }
 
 /** Returns false for a record that is not of this format. Never throws, whatever the value. */

@@ -10,7 +10,6 @@ import { type Fields, fields, identifier, isFields, items, number, text } from '
 import type { Importer, RunDraft, StepDraft } from './importer.ts';
 
 const Document = v.object({ format: v.literal('tracefall') });
-const EARLIER_PROBLEM = 'The trace that this file was exported from had a problem, which this line describes.';
 const ERROR_BEFORE_HINT = 500;
 const FORMATS = Object.keys(FORMAT_NAMES) as FormatId[];
 
@@ -124,8 +123,14 @@ export const timelineImporter: Importer = {
       return true;
     };
 
-    const readProblem = ({ place }: SourceRecord) => {
-      sink.problem(EARLIER_PROBLEM, place);
+    const readProblem = ({ value, place }: SourceRecord) => {
+      const { message, file, line, lines, count, lost } = fields(value);
+      if (typeof message !== 'string') return false;
+      const numbers = items(lines ?? [line]).flatMap((item) => number(item) ?? []);
+      sink.carry(
+        { message, file: text(file) ?? '', lines: numbers, count: number(count) ?? 1, lost: lost === true },
+        place,
+      );
       return true;
     };
 

@@ -22,6 +22,7 @@ export function createCoreApi(session: Session): CoreApi {
     const view = session.screen();
     return [...files.refused, ...session.trace.problems].map((problem) => ({
       ...problem,
+      message: problem.carried ? view.fileName(problem.message) : problem.message,
       file: view.fileName(problem.file),
     }));
   };
