@@ -18,7 +18,7 @@ export function Alert() {
   const text = alertText.value;
   if (!text) return null;
   const offer = text.includes(FILE_CHANGED)
-    ? ['open', 'Open it again']
+    ? ['open', 'Choose the file']
     : text.includes('How to get a trace') && ['recipes', 'How to get a trace'];
   return (
     <div class="alert" role="alert">
@@ -50,7 +50,7 @@ export function StatusBar() {
           <ShieldOff aria-hidden="true" /> Secrets show on screen. Downloads stay redacted.
         </span>
       )}
-      {problems === 0 && <span class="wide-only">No problems in the file</span>}
+      {problems === 0 && overview.value?.complete && <span class="wide-only">No problems in the file</span>}
       {problems ? (
         <button type="button" class="link" onClick={() => runCommand('problems')}>
           {plural(problems, 'problem')}
