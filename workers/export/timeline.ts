@@ -53,7 +53,7 @@ async function describeStep(view: TraceView, raw: TraceView, step: StepIndex, ru
     costUsd: recorded(steps.costUsd[step]),
     flags: steps.flags[step] ? FLAG_NAMES.filter((flag) => steps.flags[step] & Flag[flag]) : undefined,
     judges: steps.judges[step] === NO_STEP ? undefined : view.id(steps.judges[step]),
-    callId: callId && view.mode !== 'structure' ? view.fileName(callId) : undefined,
+    callId: callId && view.mode !== 'structure' ? view.text(callId) : undefined,
     input,
     output,
     error,
@@ -90,8 +90,8 @@ async function describeRun(view: TraceView, raw: TraceView, run: Run, id: string
 
 function describeProblems(view: TraceView): TimelineProblem[] {
   return view.trace.problems.map(({ message, file, lines, count, lost, carried }) => ({
-    message: carried ? view.fileName(message) : message,
-    file: view.fileName(file),
+    message: carried ? view.text(message) : message,
+    file: view.text(file),
     line: lines[0] ?? null,
     lines,
     count,

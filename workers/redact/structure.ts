@@ -62,7 +62,7 @@ export function structureOnly(redacted: TraceView): TraceView {
     id: (step) => `step-${step + 1}`,
     runName: (run) => hide(redacted.runName(run)),
     runId: (run) => `run-${run.index + 1}`,
-    fileName: (file) => hide(redacted.fileName(file)),
+    text: (text) => hide(redacted.text(text)),
     content: async (step) => contentShape(await redacted.content(step)),
     runContent: async (run) => contentShape(await redacted.runContent(run)),
     records: async (step) =>

@@ -15,7 +15,8 @@ export interface TraceView {
   id(step: StepIndex): string;
   runName(run: Run): string;
   runId(run: Run): string;
-  fileName(name: string): string;
+  /** Any other text of the files, such as their names. */
+  text(text: string): string;
   /** Waits for the secret scan. Reading steps in ascending order is fastest. */
   content(step: StepIndex): Promise<StepContent>;
   runContent(run: Run): Promise<StepContent>;

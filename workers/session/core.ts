@@ -20,10 +20,10 @@ export function createCoreApi(session: Session): CoreApi {
 
   const problems = (): Problem[] => {
     const view = session.screen();
-    return [...files.refused, ...session.trace.problems].map((problem) => ({
+    return session.trace.problems.map((problem) => ({
       ...problem,
-      message: problem.carried ? view.fileName(problem.message) : problem.message,
-      file: view.fileName(problem.file),
+      message: problem.carried ? view.text(problem.message) : problem.message,
+      file: view.text(problem.file),
     }));
   };
 
@@ -36,7 +36,7 @@ export function createCoreApi(session: Session): CoreApi {
       complete,
       stepCount: count,
       files: files.files.map(({ source, importer, gzipped, archive }) => ({
-        name: view.fileName(source.name),
+        name: view.text(source.name),
         bytes: source.size,
         format: importer.format,
         packed: gzipped || archive !== undefined,
@@ -82,7 +82,7 @@ export function createCoreApi(session: Session): CoreApi {
   const timelineJson = async (): Promise<Download> => {
     const view = await session.share();
     const blob = await session.task('Writing Timeline JSON', (tick) => writeTimeline(view, session.raw(), tick));
-    const stem = view.mode === 'structure' ? 'structure' : safeFileName(view.fileName(session.sources[0].name));
+    const stem = view.mode === 'structure' ? 'structure' : safeFileName(view.text(session.sources[0].name));
     return { name: `${stem.replace(/^.*\/|(?:\.timeline)?(?:\.\w+)?(?:\.gz)?$/g, '')}.timeline.json`, blob };
   };
 
@@ -125,7 +125,7 @@ export function createCoreApi(session: Session): CoreApi {
       const view = session.screen();
       const hidden = session.scanned ? session.redaction.findings().filter((finding) => finding.hidden) : null;
       return {
-        fileNames: session.sources.map(({ name }) => view.fileName(name)),
+        fileNames: session.sources.map(({ name }) => view.text(name)),
         runNames: view.trace.runs.map((run) => view.runName(run)),
         problems: problems(),
         hidden: hidden && { values: hidden.length, places: hidden.reduce((sum, { count }) => sum + count, 0) },

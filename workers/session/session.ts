@@ -47,7 +47,8 @@ export class Session implements Context {
 
   /** Takes up what has been read. Its text waits for the next scan. */
   reassemble(): void {
-    this.trace = assemble(this.files.drafts);
+    const trace = assemble(this.files.drafts);
+    this.trace = { ...trace, problems: [...this.files.refused, ...trace.problems] };
     this.rawView = createView(this.trace, this.sources, null);
     this.unsettle();
   }

@@ -53,7 +53,7 @@ export function createView(trace: Trace, sources: Source[], redaction: Redaction
     id: (step) => clean(steps.id[step]),
     runName: (run) => cleanOnce(run.name),
     runId: (run) => clean(run.id),
-    fileName: cleanOnce,
+    text: clean,
     async content(step): Promise<StepContent> {
       const records = await valuesAt(steps.lastPiece[step]);
       const [id] = steps.id[step].split(REPEAT_SUFFIX);
@@ -84,7 +84,7 @@ export function createWaitingView(redacted: TraceView, settledView: () => Promis
     id: () => WAITING,
     runName: (run) => held(redacted.runName(run)),
     runId: () => WAITING,
-    fileName: (name) => held(redacted.fileName(name)),
+    text: (text) => held(redacted.text(text)),
     content: async (step) => (await settledView()).content(step),
     runContent: async (run) => (await settledView()).runContent(run),
     records: async (step) => (await settledView()).records(step),
