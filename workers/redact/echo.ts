@@ -34,20 +34,73 @@ class Filter {
   private readonly shift: number;
 
   constructor(entries: number) {
-    const power = Math.min(30, Math.max(16, Math.ceil(Math.log2(entries + 1)) + 6));
-    this.bits = new Int32Array(2 ** (power - 5));
+    const power = Math.max(11, Math.ceil(Math.log2(entries + 1)));
+    this.bits = new Int32Array(2 ** power);
     this.shift = 32 - power;
   }
 
   add(hash: number): void {
-    const bit = Math.imul(hash, 0x9e3779b1) >>> this.shift;
-    this.bits[bit >>> 5] |= 1 << bit;
+    const mixed = Math.imul(hash, 0x9e3779b1);
+    this.bits[mixed >>> this.shift] |= (1 << mixed) | (1 << (mixed >> 7));
   }
 
   has(hash: number): boolean {
-    const bit = Math.imul(hash, 0x9e3779b1) >>> this.shift;
-    return (this.bits[bit >>> 5] & (1 << bit)) !== 0;
+    const mixed = Math.imul(hash, 0x9e3779b1);
+    return (~this.bits[mixed >>> this.shift] & ((1 << mixed) | (1 << (mixed >> 7)))) === 0;
   }
+}
+
+const pairAt = (text: string, end: number) => ((text.charCodeAt(end - 1) & 127) << 7) | (text.charCodeAt(end) & 127);
+
+/** Finds where one of many strings of six characters may stand, passing over most other text unread. */
+class Grams {
+  private readonly pairs = new Uint8Array(1 << 14);
+  private readonly filter: Filter;
+
+  constructor(entries: number) {
+    this.filter = new Filter(entries);
+  }
+
+  add(text: string): void {
+    for (let at = 1; at < GRAM; at++) this.pairs[pairAt(text, at)] = 1;
+    this.filter.add(hashOf(text, 0, GRAM));
+  }
+
+  /** The first such place from `start` on, or -1. */
+  next(text: string, start: number): number {
+    const { pairs } = this;
+    // Each window is read from its far end, back to a pair that no string has or to what was read before.
+    for (let read = start; start + GRAM <= text.length; ) {
+      const last = start + GRAM - 1;
+      let at = last;
+      while (at > read && pairs[pairAt(text, at)]) at--;
+      if (at > read) start = at;
+      else if (this.filter.has(hashOf(text, start, last + 1))) return start;
+      else start++;
+      read = last;
+    }
+    return -1;
+  }
+}
+
+/** With more values than this, most strings hold one. */
+const MOST_SIFTED = 20_000;
+const NEVER_ESCAPED = /[^"\\\0-\x1f]{6}/;
+
+/** Finds where a value may stand in JSON that has not been walked, by a part that no string escapes. */
+function createSieve(spellings: Map<string, string>): Reader['suspects'] {
+  if (spellings.size > MOST_SIFTED) return undefined;
+  const grams = new Grams(spellings.size * 8);
+  for (const spelling of spellings.keys()) {
+    const part = NEVER_ESCAPED.exec(spelling.includes(' ') ? spelling : spelling.slice(0, TELLING));
+    if (!part) return undefined;
+    grams.add(part[0]);
+  }
+  return (json) => {
+    const suspects: number[] = [];
+    for (let at = grams.next(json, 0); at >= 0; at = grams.next(json, at + 1)) suspects.push(at);
+    return suspects;
+  };
 }
 
 /** Finds any number of values of six characters or more, in time that does not grow with their number. */
@@ -58,14 +111,14 @@ class ValueIndex {
   private readonly lengths = new Map<number, number[]>();
   /** Which lengths up to HEAD some value has. */
   private readonly sizes = new Uint8Array(HEAD + 1);
-  private readonly grams: Filter;
+  private readonly grams: Grams;
   private readonly prefixes: Filter;
   private readonly ends: Filter;
 
   constructor(values: string[]) {
-    this.grams = new Filter(values.length);
-    this.prefixes = new Filter(values.length * 2);
-    this.ends = new Filter(values.length * 2);
+    this.grams = new Grams(values.length);
+    this.prefixes = new Filter(values.length);
+    this.ends = new Filter(values.length / 2);
     for (const value of values) {
       this.add(value, value);
       if (value.includes(' ')) this.add(value.replaceAll(' ', '+'), value);
@@ -81,11 +134,10 @@ class ValueIndex {
   private add(spelling: string, value: string): void {
     this.spellings.set(spelling, value);
     let hash = 0;
-    let gram = 0;
+    this.grams.add(spelling);
     for (let length = 1; length <= Math.min(spelling.length, HEAD); length++) {
       hash = step(hash, spelling.charCodeAt(length - 1));
-      gram = ((gram << 5) ^ spelling.charCodeAt(length - 1)) & 0x3fffffff;
-      if (length === GRAM) this.grams.add(gram);
+
       if (length % 8 === 0) this.prefixes.add(hash);
     }
     if (spelling.length <= HEAD) {
@@ -99,13 +151,8 @@ class ValueIndex {
   }
 
   search(text: string, hits: Hit[]): void {
-    const { grams } = this;
-    let gram = 0;
-    let foundTo = 0;
-    for (let at = 0; at < text.length; at++) {
-      gram = ((gram << 5) ^ text.charCodeAt(at)) & 0x3fffffff;
-      if (grams.has(gram) && at >= GRAM - 1 && at + 1 >= foundTo)
-        foundTo = this.searchAt(text, at + 1 - GRAM, hits) || foundTo;
+    for (let at = this.grams.next(text, 0); at >= 0; ) {
+      at = this.grams.next(text, Math.max(at + 1, this.searchAt(text, at, hits) - GRAM));
     }
   }
 
@@ -169,11 +216,12 @@ function createReader(
   shortest: number,
   search: (text: string, hits: Hit[]) => void,
   numberOf: (digits: string) => string | undefined,
+  suspects?: Reader['suspects'],
 ): Reader {
   const found: Hit[] = [];
   return {
     shortest,
-    rememberFrom: 100,
+    suspects,
     text({ text }, field, hits) {
       search(text, found);
       if (found.length === 0) return;
@@ -211,8 +259,12 @@ export function createEchoReader({ values, terms }: Needles): Reader {
     });
   };
   const shortest = terms.reduce((least, term) => Math.min(least, term.length), GRAM);
-  return createReader(shortest, search, (digits) =>
-    digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
+  return createReader(
+    shortest,
+    search,
+    (digits) =>
+      digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
+    terms.length === 0 ? createSieve(index.spellings) : undefined,
   );
 }
 

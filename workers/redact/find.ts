@@ -25,20 +25,28 @@ function findMemoryBlocks(text: string, hits: Hit[]): void {
   });
 }
 
-/** Searches a whole text, once, when one of its cues is in it. */
-type Search = (text: string, hits: Hit[]) => void;
+interface Search {
+  find(text: string, hits: Hit[], cue: number): void;
+  /** It reads around each of its cues. Others read the whole text, once. */
+  isLocal?: boolean;
+}
 
-const sight = createCueFinder<Search | null>([
-  ...LABEL_CUES.map((cue): [string, null] => [cue, null]),
-  ...POSITIONS.flatMap((position) => {
-    const search: Search = (text, hits) => findAt(position, text, hits);
-    return position.cues.map((cue): [string, Search] => [cue, search]);
-  }),
-  ['begin ', findPrivateKeys],
-  ['memor', findMemoryBlocks],
-  ...ACCESS_CUES.map((cue): [string, Search] => [cue, findNearAccess]),
-  ['kind: ', findInManifests],
-  ...['/home/', '-home-', 'users', 'and settings'].map((cue): [string, Search] => [cue, findHomeFolders]),
+const cued = (cues: string[], search: Search | null) => cues.map((cue): [string, Search | null] => [cue, search]);
+const NEAR_ACCESS = { find: findNearAccess, isLocal: true };
+
+const sight = createCueFinder([
+  ...cued(LABEL_CUES, null),
+  ...POSITIONS.flatMap((position) =>
+    cued(position.cues, {
+      find: (text, hits, cue) => findAt(position, text, hits, cue),
+      isLocal: position.pattern.sticky,
+    }),
+  ),
+  ...cued(['begin '], { find: findPrivateKeys }),
+  ...cued(['memor'], { find: findMemoryBlocks }),
+  ...cued(ACCESS_CUES, NEAR_ACCESS),
+  ...cued(['kind: '], { find: findInManifests }),
+  ...cued(['/home/', '-home-', 'users', 'and settings'], { find: findHomeFolders }),
 ]);
 const FOREIGN_PASSWORDS = new RegExp(FOREIGN_PASSWORD, 'gi');
 const FOREIGN_SECRETS = new RegExp(FOREIGN_SECRET, 'g');
@@ -73,17 +81,20 @@ function unwrapped(hit: Hit): Hit {
 
 function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   const { text } = surveyed;
-  const { has, digits, cues } = sight(text);
+  const { has, cues } = sight(text);
   const first = hits.length;
   const spared = role === 'id' || role === 'opaque';
   if (surveyed.runs.length > 0) findInRuns(surveyed, spared, hits);
   if (has & HAS.at) findEmails(text, hits);
-  if (has & HAS.sign && has & HAS.upper && digits > 0 && !spared) findLoosePasswords(text, hits);
-  if (digits >= 4 && !(spared && !/[ .:+]|-\d\d-|^[A-Z]{2}\d/.test(text)) && role !== 'time' && role !== 'count') {
-    findNumbers(text, hits, spared);
-    if (has & HAS.colon) findIpv6(text, hits);
+  if (has & HAS.sign && has & HAS.upper && has & HAS.digit && !spared) findLoosePasswords(text, hits);
+  if (has & HAS.digit && role !== 'time') {
+    if (has & (HAS.number | HAS.colon) && role !== 'count' && (!spared || /[ .:+]|-\d\d-|^[A-Z]{2}\d/.test(text))) {
+      if (has & HAS.number) findNumbers(text, hits, spared);
+      if (has & HAS.colon) findIpv6(text, hits);
+    }
+    if (text.length >= 16 && (has & (HAS.sign | HAS.colon) || surveyed.runs.length > 0))
+      findPasswordFiles(text, (has & HAS.colon) !== 0, hits);
   }
-  if (text.length >= 16 && digits > 0 && role !== 'time') findPasswordFiles(text, (has & HAS.colon) !== 0, hits);
   if (has & HAS.foreign) {
     findForeignLabels(text, FOREIGN_PASSWORDS, 'password', hits);
     findForeignLabels(text, FOREIGN_SECRETS, 'likely', hits);
@@ -93,10 +104,12 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   for (const { at, cue: search } of cues) {
     if (!search) {
       if (at + 1 >= labelEnd) labelEnd = findLabelled(text, at, hits);
+    } else if (search.isLocal) {
+      if (search !== NEAR_ACCESS || (has & HAS.upper && has & HAS.digit)) search.find(text, hits, at);
     } else if (!searched?.includes(search)) {
       searched ??= [];
       searched.push(search);
-      search(text, hits);
+      search.find(text, hits, at);
     }
   }
   // What already holds a marker was hidden before.
@@ -110,7 +123,8 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
 /** The first pass: secrets by shape, label and position. */
 export const FINDER: Reader = {
   shortest: 6,
-  rememberFrom: 0,
+  inert:
+    /^(?:(?:call_|span_|trace_)?(?:[\da-f]{16}){1,2}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{19}|\d{4}-\d\d-\d\dT[\d:.Z+-]+)$/,
   text: findInText,
   value(text, { role }, hits) {
     if (!isSensitive(role) || (hasMarker(text) && /^(?:\S+ )?\[REDACTED:[a-z\d-]+\]$/.test(text))) return;

@@ -56,17 +56,11 @@ export const MASK = '\x1a';
 
 export const hasMarker = (text: string): boolean => text.includes('[REDACTED:');
 
-/** Moves hits from a decoded text to its source. `toSource` is asked for ascending offsets. */
+/** Moves hits from a decoded text to its source. */
 export function moveHits(hits: Hit[], toSource: (offset: number) => number): void {
-  const offsets = new Uint32Array(hits.length * 2);
-  hits.forEach((hit, index) => {
-    offsets[index * 2] = hit.start;
-    offsets[index * 2 + 1] = hit.end;
-  });
-  const moved = offsets.sort().map(toSource);
   for (const hit of hits) {
-    hit.start = moved[countBelow(offsets, hit.start)];
-    hit.end = moved[countBelow(offsets, hit.end)];
+    hit.start = toSource(hit.start);
+    hit.end = toSource(hit.end);
   }
 }
 
@@ -91,8 +85,8 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
 export const lastGroup = (match: RegExpExecArray): string => match.findLast((group) => group !== undefined) ?? '';
 
 /** Like `matchAll`, without the copy of the pattern that makes it slow on short texts. */
-export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpExecArray) => void): void {
-  let match = matchAt(pattern, text, 0);
+export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpExecArray) => void, from = 0): void {
+  let match = matchAt(pattern, text, from);
   while (match) {
     visit(match);
     match = matchAt(pattern, text, match.index + (match[0].length || 1));

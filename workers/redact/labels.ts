@@ -194,7 +194,7 @@ const VALUE_BEFORE =
 const VALUE_BELOW =
   /" ?\{[^{}]{0,300}?\b(?:default|value) {0,20}= ?"([^"\n]{1,400})|(?<=form-data; name="[^"]{1,99})"\r?\n(?:Content-.{1,80}\r?\n)?\r?\n([^\r\n]{1,4000})/y;
 const ARGUMENT =
-  /(?:["'\]]{1,3}\)?(?:, ?| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
+  /(?:["'\]]{1,3}\)?(?:,\s{0,20}| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
 const CELL = /[*`]{0,2}(?: {0,60}[│\t]| {1,60}\||\|(?= )) {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
 
 function takeEnd(label: Label, pattern: RegExp, role = label.role): boolean {
@@ -273,6 +273,7 @@ function takeOtherSyntax(label: Label): boolean {
 }
 
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
+const FIRST_WORD = /(?<=((?:mot de|social security|[A-Za-z2][\w-]{1,20}) ))/iy;
 const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|no)$/i;
 
 const COOKIE_LINE = /.{0,8000}?(?=\bcookie[:=]|$)/imy;
@@ -326,8 +327,7 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
   const name = text.slice(start, end);
   let { role } = nameOf(name);
   if (SECOND_WORD.test(name)) {
-    const first =
-      /(?:mot de|social security|[A-Za-z2][\w-]{1,20}) $/i.exec(charactersBefore(text, start, 22))?.[0] ?? '';
+    const first = matchAt(FIRST_WORD, text, start)?.[1] ?? '';
     const joint = nameOf(first + name).role;
     if (
       joint !== 'none' &&
@@ -339,10 +339,7 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
     return findLabelled(text, end, hits);
   }
   const count = hits.length;
-  if (
-    isSensitive(role) &&
-    !/^arn:\S*$/.test(charactersBefore(text, start, text[start - 1] === ':' ? 70 : 0).replace(/.*[\s"'=]/s, ''))
-  )
+  if (isSensitive(role) && !matchAt(/(?<=\barn:[^\s"'=]{0,66}:)/y, text, start))
     readLabel({ text, start, end, role, hits });
   // Names deep inside a long value that has just gone need no reading.
   return hits.length > count && hits[count].start < end + 4 ? Math.max(nameEnd, hits[count].end - 100) : nameEnd;

@@ -1,5 +1,5 @@
 import { MARKER } from '../../src/model/redaction.ts';
-import { countBelow, type Hit, hasMarker, isAlphanumeric, isDigit, MASK, matchAt } from './hit.ts';
+import { countBelow, type Hit, hasMarker, isAlphanumeric, isDigit, MASK, matchAt, moveHits } from './hit.ts';
 
 /** 1 for a character of base64, 3 when it is a digit or a capital. */
 const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -122,9 +122,7 @@ function unescapedLayers(text: string, visit: (layer: Layer) => void): void {
         decoded += text.slice(copied, match.index);
         copied = match.index;
         for (const character of plain === '' ? [''] : plain) {
-          const point = character.codePointAt(0) ?? 0;
-          const bytes = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
-          copied += found[0] === '%' ? 3 * bytes : found.length;
+          copied += found[0] === '%' ? 3 * bytesIn(character.charCodeAt(0)) : found.length;
           decoded += character;
           decodedAt.push(decoded.length);
           sourceAt.push(copied);
@@ -143,10 +141,7 @@ function unescapedLayers(text: string, visit: (layer: Layer) => void): void {
     };
     visit({
       text: decoded + text.slice(copied, to),
-      place(hit) {
-        hit.start = toSource(hit.start);
-        hit.end = toSource(hit.end);
-      },
+      place: (hit) => moveHits([hit], toSource),
     });
   }
 }
@@ -207,12 +202,7 @@ function base64Layer(text: string, start: number, end: number): Layer {
     !isUtf16 &&
     !/\s/.test(encoded) &&
     (isAscii || ENCODER.encode(decoded).length === binary.length);
-  let bytesBefore: Uint32Array | undefined;
-  const toByte = (offset: number) => {
-    if (isAscii) return offset;
-    bytesBefore ??= new Uint32Array(decoded.length + 1).map((_, index) => index).map(byteOffsets(decoded));
-    return bytesBefore[offset];
-  };
+  const toByte = byteOffsets(decoded);
   return {
     text: decoded,
     place(hit) {
@@ -222,16 +212,17 @@ function base64Layer(text: string, start: number, end: number): Layer {
   };
 }
 
-/** From ascending offsets in a text to offsets in its UTF-8. */
+// A pair of surrogates counts wholly at its first half, so no offset falls inside a character.
+const bytesIn = (code: number) =>
+  code < 0x80 ? 1 : code < 0x800 ? 2 : code >> 10 === 0x36 ? 4 : code >> 10 === 0x37 ? 0 : 3;
+
+/** From offsets in a text to offsets in its UTF-8. It walks from the last one asked for, so ask roughly in order. */
 export function byteOffsets(text: string): (offset: number) => number {
   let at = 0;
   let bytes = 0;
   return (offset) => {
-    for (; at < offset; at++) {
-      const code = text.charCodeAt(at);
-      // A pair of surrogates counts wholly at its first half, so no offset falls inside a character.
-      bytes += code < 0x80 ? 1 : code < 0x800 ? 2 : code >> 10 === 0x36 ? 4 : code >> 10 === 0x37 ? 0 : 3;
-    }
+    while (at < offset) bytes += bytesIn(text.charCodeAt(at++));
+    while (at > offset) bytes -= bytesIn(text.charCodeAt(--at));
     return bytes;
   };
 }

@@ -1,4 +1,3 @@
-import ipaddr from 'ipaddr.js';
 import type { Category } from '../../src/model/redaction.ts';
 import { eachMatch, type Hit, hitAt, isAlphanumeric, matchAt, RANK, type Rule, wordSet } from './hit.ts';
 
@@ -140,7 +139,7 @@ const IPV6 = /(?<![\w:.])[23][\da-f]{3}:[\da-f:]{4,34}(?<=[\da-f]|::)(?![\w])/gi
 
 export function findIpv6(text: string, hits: Hit[]): void {
   eachMatch(IPV6, text, ({ index, 0: found }) => {
-    if (ipaddr.IPv6.isValid(found)) hits.push(hitAt(text, index, index + found.length, PERSONAL.ip));
+    if (URL.canParse(`http://[${found}]`)) hits.push(hitAt(text, index, index + found.length, PERSONAL.ip));
   });
 }
 

@@ -8,6 +8,7 @@ import { STOP_WORDS } from './words.ts';
 export interface Position {
   /** The pattern is tried only on text that holds one of these. */
   cues: string[];
+  /** A sticky one is tried where each cue begins. */
   pattern: RegExp;
   rule: Rule;
   accepts(value: string): boolean;
@@ -36,7 +37,12 @@ const PARTS: Record<string, string> = {
 
 function row(cues: string, rule: Rule, accepts: Position['accepts'], pattern: RegExp): Position {
   const source = pattern.source.replace(/ARG|STR|GAP|WORD/g, (part) => PARTS[part]);
-  return { cues: cues.split(','), rule, accepts, pattern: new RegExp(source, `g${pattern.flags}`) };
+  return {
+    cues: cues.split(','),
+    rule,
+    accepts,
+    pattern: new RegExp(source, pattern.sticky ? pattern.flags : `g${pattern.flags}`),
+  };
 }
 
 export const POSITIONS: Position[] = [
@@ -44,11 +50,11 @@ export const POSITIONS: Position[] = [
     '://',
     IN_URL,
     (value) => !/^\d+[/?]/.test(value),
-    /:\/\/(?!user(?:name)?:pass(?:word)?@host)[^\s:/"'<>]{0,100}:([^\s"<>/]{1,200}|[^\s"<>@]{1,100})(?=@[\w[%${<.-])/,
+    /:\/\/(?!user(?:name)?:pass(?:word)?@host)[^\s:/"'<>]{0,100}:([^\s"<>/]{1,200}|[^\s"<>@]{1,100})(?=@[\w[%${<.-])/y,
   ),
-  row('://', URL_TOKEN, long, /:\/\/([\w.~%-]{16,200})(?=:?@|:x-oauth-basic@)/),
+  row('://', URL_TOKEN, long, /:\/\/([\w.~%-]{16,200})(?=:?@|:x-oauth-basic@)/y),
   row(
-    '://,sig,code,appid,ticket,sid,sess',
+    '://,sig=,signature=,code=,appid,ticket=,sid=,sess',
     URL_TOKEN,
     long,
     /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|se?ss)=([\w%.~+/=-]{10,2000})/i,
@@ -63,7 +69,7 @@ export const POSITIONS: Position[] = [
     'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub',
     URL_TOKEN,
     isRandom,
-    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:(?:web|incoming-?)?hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2})([\w-]{16,200})/i,
+    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2})([\w-]{16,200})/i,
   ),
   row(
     'infura,alchemy,quiknode',
@@ -104,7 +110,12 @@ export const POSITIONS: Position[] = [
     /\bbearer[ +:]{1,3}([\w.~+/|:$!=-]{8,8000})(?<![.:])/i,
   ),
   row('basic', IN_HEADER, (value) => isRandom(value) || value.endsWith('='), /\bBasic ([A-Za-z\d+/]{8,2000}={0,2})/),
-  row('signature,response', IN_HEADER, isRandom, /(?:, ?Signature|oauth_signature|, ?response)="?([\w+/%=-]{16,800})/),
+  row(
+    'signature=,response=',
+    IN_HEADER,
+    isRandom,
+    /(?:, ?Signature|oauth_signature|, ?response)="?([\w+/%=-]{16,800})/,
+  ),
 
   row('mysql,maria', IN_COMMAND, any, /\b(?:mysql|mariadb)\w*\bGAP -pARG/),
   row(
@@ -169,12 +180,17 @@ export const POSITIONS: Position[] = [
     /\becho (?:-\w )?["']?[\w.-]{1,40}:([^\s"']{1,200})(?=["']? ?\| ?(?:sudo )?chpasswd)/,
   ),
   row(
-    'sudo -s,stdin,with-token,secret,kinit,passwd',
+    'echo ,printf ',
     IN_COMMAND,
     any,
     /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|\bpasswd))/,
   ),
-  row('sudo,passw,kinit,login', IN_COMMAND, any, /\b(?:sudo -S|chpasswd|passwd|kinit|--password-stdin)GAP<<< ?ARG/),
+  row(
+    'sudo -s,passwd,kinit,-stdin',
+    IN_COMMAND,
+    any,
+    /\b(?:sudo -S|chpasswd|passwd|kinit|--password-stdin)GAP<<< ?ARG/,
+  ),
   row('send', IN_COMMAND, any, /assword[^\n]{0,20}\s{1,9}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^"'\\\n]{1,200})/),
   row(
     'enable secret,username ,key-string,-server key',
@@ -270,10 +286,10 @@ export const POSITIONS: Position[] = [
   row('pgpass', IN_CODE, any, /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/),
 
   row(
-    'login,log in,logon,sign in,cred,account,user,admin,root',
+    'login,log in,logon,log on,logged in,sign in,cred,account,user',
     IN_LOGIN,
     madeUp,
-    /\b(?:log ?[io]n|logged in|sign in|cred(?:ential)?s?|account|user(?:name)? ?\/ ?pass\w*)\b[^\n]{0,50}?[ `'"(][\w.@+-]{2,60}[`'"]?(?: \/ |:|\/(?=\S*[!#$%*A-Z])| and | with )[`'"]?([^\s`'"/]{7,60})(?<![.,)*])(?=[.,)]?(?:[\s`'"]|$))/i,
+    /\b(?:log ?[io]n|logged in|sign in|cred(?:ential)?s?|account|user(?:name)? ?\/ ?pass\w*)\b[^\n]{0,50}?[ `'"(][\w.@+-]{2,60}[`'"]?(?: \/ |:|\/(?=\S*[!#$%*A-Z])| and | with )[`'"]?([^\s`'"/]{7,60})(?<![.,)*])(?=[.,)]?(?:[\s`'"]|$))/iy,
   ),
 ];
 
@@ -281,16 +297,22 @@ const PASSWORD_HASH =
   /\$(?:2[abxy]\$\d\d|argon2(?:id?|d)|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$[\w./+=,$-]{20,200}|\bpbkdf2_sha\d+\$[\w./+=$]{20,200}|\bmd5[\da-f]{32}\b|\{(?:S?SHA\d*|MD5)\}[\w+/=]{20,200}|\*[\dA-F]{40}\b|(?<=:\d{3,6}:)[\da-f]{32}:[\da-f]{32}(?=:::)|SCRAM-SHA-256\$[\w+/=:$]{40,200}/g;
 const PASSWORD_FILE = POSITIONS.find((position) => position.cues[0] === 'pgpass');
 
-export function findAt(position: Position, text: string, hits: Hit[]): void {
-  eachMatch(position.pattern, text, (match) => {
-    const found = lastGroup(match);
-    const quotes = /^(["']).*\1$/.test(found) ? 1 : 0;
-    const value = quotes ? found.slice(1, -1) : found;
-    const end = match.index + match[0].length - quotes;
-    if (text[end] === MASK || isPlaceholder(value) || !position.accepts(value)) return;
-    const inUrl = position.rule === IN_URL || position.rule === URL_TOKEN;
-    hits.push(hitAt(text, end - value.length, end, position.rule, inUrl ? decodePercent(value) : value));
-  });
+export function findAt(position: Position, text: string, hits: Hit[], cue = 0): void {
+  const { pattern } = position;
+  eachMatch(
+    pattern,
+    text,
+    (match) => {
+      const found = lastGroup(match);
+      const quotes = /^(["']).*\1$/.test(found) ? 1 : 0;
+      const value = quotes ? found.slice(1, -1) : found;
+      const end = match.index + match[0].length - quotes;
+      if (text[end] === MASK || isPlaceholder(value) || !position.accepts(value)) return;
+      const inUrl = position.rule === IN_URL || position.rule === URL_TOKEN;
+      hits.push(hitAt(text, end - value.length, end, position.rule, inUrl ? decodePercent(value) : value));
+    },
+    pattern.sticky ? cue : 0,
+  );
 }
 
 /** Lines of password files, which no word announces. */

@@ -12,8 +12,10 @@ import {
 } from './hit.ts';
 import { nameOf, type Role, roleInPhrase } from './names.ts';
 import {
+  GROUPS,
   HEX,
   isCode,
+  isGrouped,
   isPlaceholder,
   isProse,
   isRandom,
@@ -36,6 +38,7 @@ const NEXT = new RegExp(
   String.raw`(?<![^${BREAKS}])(?=[^${BREAKS}]{0,40}?(?:[\d!@#$%^&+=~\x1a]|[a-z][A-Z]|-[a-z]+-[a-z]+-))[^${BREAKS}]|(\.\s(?!It|Use|Here|Try|New|The new|Please)|(?<![:?\n])\n|[。{}])`,
   'g',
 );
+const UNUSUAL = /[\d!@#$%^&+=~\x1aA-Z-]/;
 const TELLS =
   /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>是为為は는은-])[\s:"'`*“「(]{0,6}$/i;
 const NAMES_ANOTHER =
@@ -48,12 +51,17 @@ const TOLD_PLAINLY =
 const ASKING_LINE =
   /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
 const ANSWER_BELOW = /^[^\n]{0,90}\n\s{0,9}(?:(?:[Uu]ser|[Hh]uman|[Cc]ustomer|A): |> )?([^\s=]{6,120}=*)(?=\r?\n|$)/;
-const LEADS_UP = /(?: (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:the |my )?)$/;
+const LEADS_UP = /(?<=( (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:the |my )?))/y;
 
 /** `lead` is what stands between the name and the value. */
 function fits(role: Role, value: string, lead: string): boolean {
   const isTold = TELLS.test(lead.slice(-14)) || lead.trim() === '';
-  if (role === 'pin') return isTold && /^\d{3,10}$|^\d{3}-\d{3}$/.test(value);
+  if (role === 'pin')
+    return (
+      isTold &&
+      (/^\d{3,10}$|^\d{3}-\d{3}$/.test(value) ||
+        (/^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !isTechnical(value) && wordShare(value) < 0.5))
+    );
   if (value.length < (role === 'password' ? 6 : 10) || /^[\w.-]+=[^=]|^[<{[/]|\]\(|:\/\//.test(value)) return false;
   if (isTechnical(value) || isCode(value) || isPlaceholder(value) || NAMES_ANOTHER.test(lead.slice(-14))) return false;
   const earlier = nameOf(/([A-Za-z][\w-]*)\W*(?:is |was )?$/.exec(lead.slice(-30))?.[1] ?? '').role;
@@ -130,9 +138,10 @@ const NAMES_A_THING =
 const USUAL_NUMBER = /(?<!\d)(?:16|32|64|128|256|384|512|365|1024|2048|4096|25519|448|509|[45]0\d)(?!\d)|[-_]20\d\d/;
 
 /** The same for talk of logging in. This is how passwords given by position to an unknown command or call go. */
-export function findNearAccess(text: string, hits: Hit[]): void {
-  eachMatch(DIGIT_WORD, text, ({ index, 0: word }) => {
-    if (!isSpelledLikePassword(word) || word.length > 23 || USUAL_NUMBER.test(word)) return;
+export function findNearAccess(text: string, hits: Hit[], cue: number): void {
+  eachMatch(DIGIT_WORD, text.substr(cue, 125), ({ index: offset, 0: word }) => {
+    const index = cue + offset;
+    if (offset === 0 || !isSpelledLikePassword(word) || word.length > 23 || USUAL_NUMBER.test(word)) return;
     const before = charactersBefore(text, index, 80);
     if (!ABOUT_ACCESS.test(before) || NAMES_A_THING.test(before.slice(-14)) || before.includes(MASK)) return;
     if (fits('password', word, before)) hits.push(hitAt(text, index, index + word.length, LOOSE));
@@ -149,8 +158,13 @@ export function findInProse(text: string, start: number, end: number, role: Role
     hits.push(hitAt(text, end + told[0], end + told[0] + told[1].length, rule));
     return;
   }
+  const grouped = role !== 'maybe' && role !== 'likely' && GROUPS.exec(ahead);
+  if (grouped && isGrouped(grouped[0]) && TELLS.test(ahead.slice(0, grouped.index)) && grouped.index < reach) {
+    hits.push(hitAt(text, end + grouped.index, end + grouped.index + grouped[0].length, rule));
+    return;
+  }
   const near = ahead.slice(0, reach + 12);
-  for (let next = matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
+  for (let next = UNUSUAL.test(near) && matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
     if (next[1]) break;
     const word = matchAt(WORD, text, end + next.index)?.[0] ?? '';
     if (word.includes(MASK)) return;
@@ -171,7 +185,7 @@ export function findInProse(text: string, start: number, end: number, role: Role
     hits.push(hitAt(text, end + answer[0].length - answer[1].length, end + answer[0].length, rule));
   }
   if (role === 'password') findStrongNearby(text, start, end, hits);
-  const lead = LEADS_UP.exec(charactersBefore(text, start, 50))?.[0];
+  const lead = matchAt(LEADS_UP, text, start)?.[1];
   if (!lead) return;
   const behind = charactersBefore(text, start - lead.length, 200);
   const word = behind.slice(behind.search(/(?<!\S)\S*$/));
@@ -182,11 +196,12 @@ export function findInProse(text: string, start: number, end: number, role: Role
 
 const MAY_ASK = /pass|token|key|secret|pin\b|code/i;
 const ASKS =
-  /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b[^\n.]{0,140}[\s.?:]{0,4}$/i;
+  /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b[^\n]{0,140}\s{0,4}$/i;
 
 /** The kind of credential that a message or a command ends by asking for. */
 export function askedFor(text: string): Role {
-  const tail = text.slice(-160);
+  const end = text.slice(-160);
+  const tail = end.slice(end.lastIndexOf('. ', end.length - 5) + 1);
   const question = MAY_ASK.test(tail) && ASKS.exec(tail)?.[0];
   const role = question ? roleInPhrase(question) : 'none';
   return role === 'none' && question && /token\W*$/i.test(question) ? 'secret' : role;

@@ -16,6 +16,7 @@ interface Unit extends ByteRange {
   source: Source;
   scope: Scope;
   hasDeltas?: boolean;
+  encoded?: number[];
   found?: Uint32Array;
   echoed?: Uint32Array;
   /** The generation of needles that `echoed` answers. */
@@ -184,6 +185,7 @@ class Redactor implements Redaction {
       async (scanner, unit, blob) => {
         const scan = await scanner.find(blob, unit.scope);
         unit.hasDeltas = scan.hasDeltas;
+        unit.encoded = scan.encoded;
         unit.found = this.ledger.record(scan, true);
       },
     );
@@ -209,7 +211,7 @@ class Redactor implements Redaction {
       try {
         await Promise.all(scanners.slice(0, stale.length).map((scanner) => scanner.learn(id, needles)));
         await this.spread(stale, tick, async (scanner, unit, blob) => {
-          unit.echoed = this.ledger.record(await scanner.echo(blob, unit.scope, id), false);
+          unit.echoed = this.ledger.record(await scanner.echo(blob, unit.scope, id, unit.encoded ?? []), false);
           unit.echoedFor = generation;
         });
       } finally {

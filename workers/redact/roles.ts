@@ -131,12 +131,13 @@ export class Roles {
     if (
       position > 0 &&
       frame.role === 'none' &&
+      !tape.holdsOthers(token) &&
       tape.type[token - 1] === TOKEN.string &&
       tape.end[token - 1] - tape.start[token - 1] < 50
     ) {
       const before = this.rawAt(token - 1);
       const role = /^[\w .-]+$/.test(before) ? nameOf(before).role : 'none';
-      if (isSensitive(role) && role !== 'memory' && !tape.holdsOthers(token)) {
+      if (isSensitive(role) && role !== 'memory') {
         const next = this.rawAt(token);
         const isSure =
           before[0] === '-' ? next[0] !== '-' : frame.end - frame.token === 3 && !/^[A-Za-z_.-]+$/.test(next);

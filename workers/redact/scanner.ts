@@ -4,7 +4,7 @@ import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
 import { eachMatch, type Hit, hasMarker, moveHits, type Rule } from './hit.ts';
 import { byteOffsets } from './layers.ts';
-import { beginPass, NO_FIELD, type Reader, Walk } from './walk.ts';
+import { beginPass, NO_FIELD, type Pass, type Reader, SEEN_SLOTS, Walk } from './walk.ts';
 
 /** Numbers in `Scan.hits` for each hit: start and end in bytes, the index of its value, and its fill. */
 export const HIT_WIDTH = 4;
@@ -18,6 +18,8 @@ export interface Scan {
   /** Markers that the input already has. */
   markers: string[];
   hasDeltas: boolean;
+  /** Where the text has to be decoded or joined before it is searched. Only `echo` can use these offsets. */
+  encoded: number[];
 }
 
 /** `records` reads each string by itself; `streams` reads only the texts that streamed deltas spell together. */
@@ -32,24 +34,37 @@ export interface Scanner {
   find(blob: Blob, scope: Scope): Promise<Scan>;
   /** Keeps needles under `id` until `forget`. */
   learn(id: number, needles: Needles): Promise<void>;
-  echo(blob: Blob, scope: Scope, id: number): Promise<Scan>;
+  echo(blob: Blob, scope: Scope, id: number, encoded: number[]): Promise<Scan>;
   forget(id: number): Promise<void>;
   point(blob: Blob, ranges: PointedRange[]): Promise<Scan>;
 }
 
 const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
-function readBytes(bytes: Uint8Array, reader: Reader, scope: Scope): { text: string; hits: Hit[]; hasDeltas: boolean } {
+/** What each reader saw in its last chunk. */
+const lastSeen = new WeakMap<Reader, Pass['seen']>();
+
+function readBytes(bytes: Uint8Array, reader: Reader, scope: Scope, encoded: number[] = []) {
   const text = UTF8.decode(bytes);
   const hits: Hit[] = [];
-  const walk = new Walk(text, beginPass(reader), 0, hits, scope === 'streams');
-  walk.read(NO_FIELD, true);
+  const pass = beginPass(
+    reader,
+    lastSeen.get(reader) ?? new Array(reader.shortest > 1 ? SEEN_SLOTS : 0).fill(undefined),
+  );
+  const suspects = scope === 'records' ? reader.suspects?.(text).concat(encoded, text.length) : undefined;
+  const walk = new Walk(text, pass, 0, hits, scope === 'streams', suspects && Uint32Array.from(suspects).sort());
+  if (suspects?.length !== 1) walk.read(NO_FIELD, true);
   if (scope === 'streams') walk.readStreams();
-  if (text.length !== bytes.length) moveHits(hits, byteOffsets(text));
-  return { text, hits, hasDeltas: walk.streams.found };
+  if (text.length !== bytes.length)
+    moveHits(
+      hits.toSorted((a, b) => a.start - b.start),
+      byteOffsets(text),
+    );
+  lastSeen.set(reader, pass.seen);
+  return { text, hits, hasDeltas: walk.streams.found, encoded: pass.encoded };
 }
 
-function pack(hits: Hit[], markers: string[] = [], hasDeltas = false): Scan {
+function pack(hits: Hit[], markers: string[] = [], hasDeltas = false, encoded: number[] = []): Scan {
   const indexes = new Map<string, number>();
   const rules: Rule[] = [];
   const packed = new Uint32Array(hits.length * HIT_WIDTH);
@@ -67,7 +82,7 @@ function pack(hits: Hit[], markers: string[] = [], hasDeltas = false): Scan {
   let length = 0;
   const valueEnds = Uint32Array.from(values, (value) => (length += value.length));
   // The extra part makes even a lone value a copy, which lets go of the chunk that it was cut from.
-  return { hits: packed, values: [...values, ' '].join(''), valueEnds, rules, markers, hasDeltas };
+  return { hits: packed, values: [...values, ' '].join(''), valueEnds, rules, markers, hasDeltas, encoded };
 }
 
 const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
@@ -76,18 +91,18 @@ export function createScanner(): Scanner {
   const readers = new Map<number, Reader>();
   return {
     async find(blob, scope) {
-      const { text, hits, hasDeltas } = readBytes(await bytesOf(blob), FINDER, scope);
+      const { text, hits, hasDeltas, encoded } = readBytes(await bytesOf(blob), FINDER, scope);
       const markers = new Set<string>();
       if (hasMarker(text)) eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
-      return pack(hits, structuredClone([...markers]), hasDeltas);
+      return pack(hits, structuredClone([...markers]), hasDeltas, encoded);
     },
     async learn(id, needles) {
       readers.set(id, createEchoReader(needles));
     },
-    async echo(blob, scope, id) {
+    async echo(blob, scope, id, encoded) {
       const reader = readers.get(id);
       if (!reader) throw new Error('The scanner was not told what to look for.');
-      return pack(readBytes(await bytesOf(blob), reader, scope).hits);
+      return pack(readBytes(await bytesOf(blob), reader, scope, encoded).hits);
     },
     async forget(id) {
       readers.delete(id);

@@ -1,4 +1,4 @@
-import { isDigit, matchAt } from './hit.ts';
+import { countBelow, isDigit, matchAt } from './hit.ts';
 
 export const TOKEN = { key: 0, string: 1, number: 2, literal: 3, object: 4, array: 5, text: 6 } as const;
 
@@ -156,16 +156,17 @@ export function unescapeJson(raw: string): string {
 
 const UNICODE_ESCAPE = /\\u[\da-fA-F]{4}/y;
 
-/** From ascending offsets in `unescapeJson(raw)` to offsets in `raw`. */
+/** From offsets in `unescapeJson(raw)` to offsets in `raw`. */
 export function escapedOffsets(raw: string): (offset: number) => number {
-  let extra = 0;
-  let slash = indexOrEnd(raw, '\\', 0);
-  return (offset) => {
-    while (slash < offset + extra && slash < raw.length - 1) {
-      const width = raw.charCodeAt(slash + 1) === 117 && matchAt(UNICODE_ESCAPE, raw, slash) ? 6 : 2;
-      extra += width - 1;
-      slash = indexOrEnd(raw, '\\', slash + width);
-    }
-    return offset + extra;
-  };
+  // Where each escape lies once decoded, and how much longer `raw` is before it.
+  const escapes: number[] = [];
+  const extra = [0];
+  for (let slash = raw.indexOf('\\'); slash >= 0 && slash < raw.length - 1; ) {
+    const width = raw.charCodeAt(slash + 1) === 117 && matchAt(UNICODE_ESCAPE, raw, slash) ? 6 : 2;
+    const before = extra[escapes.length];
+    escapes.push(slash - before);
+    extra.push(before + width - 1);
+    slash = raw.indexOf('\\', slash + width);
+  }
+  return (offset) => offset + extra[countBelow(escapes, offset)];
 }

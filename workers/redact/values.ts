@@ -31,7 +31,7 @@ export function isPlaceholder(value: string): boolean {
     return true;
   if (/xxx|XXX|\*\*\*|•|\.\.\.|…/.test(value) && MASKED.test(value)) return true;
   // The name of a variable or of a header.
-  if (/^(?:[A-Z]+(?:_[A-Z]+\d?)+|[Xx](?:-[A-Za-z]+)+|Authorization)$/.test(value))
+  if (/^(?:(?:[@A-Za-z-]+\/)*[A-Z]+(?:_[A-Z]+\d?)+|[Xx](?:-[A-Za-z]+)+|Authorization)$/.test(value))
     return isSensitive(nameOf(value).role);
   if (value.length >= 12 && value.endsWith(value[value.length - 1].repeat(12)))
     return value.length < 80 && /^(?:[\w-]{0,12}[-_])?(.)\1+$/.test(value);
@@ -75,6 +75,11 @@ export function looksMadeUp(value: string): boolean {
   );
 }
 
+/** Equal groups of letters and digits, as app passwords and recovery codes are handed out. */
+export const GROUPS = /(?:[A-Za-z\d]{4} ){3,7}[A-Za-z\d]{4}\b/;
+export const isGrouped = (value: string): boolean =>
+  GROUPS.exec(value)?.[0] === value && !isProse(value) && wordShare(value) < 1;
+
 /** Spelled as password rules demand. */
 export const looksStrong = (value: string): boolean =>
   value.length >= 8 &&
@@ -85,7 +90,7 @@ export const looksStrong = (value: string): boolean =>
   !isTechnical(value);
 
 const TECHNICAL =
-  /^(?:v?\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
+  /^(?:[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
 
 const EXPRESSION =
   /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
@@ -125,9 +130,13 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         ? undefined
         : PASSWORD;
     case 'secret':
-      return isProse(value) || isPattern(value) || /^https?:\/\/|^\d{1,3}$/.test(value) ? undefined : SECRET;
+      return isProse(value) ||
+        isPattern(value) ||
+        /^https?:\/\/|^\d{1,3}$|^[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}(?:\.[\dx]|$)/.test(value)
+        ? undefined
+        : SECRET;
     case 'likely':
-      if (WEAK_PASSWORDS.has(value) || isRandom(value) || /^\d{8,}$/.test(value))
+      if (WEAK_PASSWORDS.has(value) || isRandom(value) || isGrouped(value) || /^\d{8,}$/.test(value))
         return isPattern(value) ? undefined : SECRET;
       return looksMadeUp(value) && !isTechnical(value) && !isPattern(value) ? SECRET : undefined;
     case 'maybe':

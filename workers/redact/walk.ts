@@ -17,8 +17,10 @@ export interface Field {
 export interface Reader {
   /** Shorter text cannot hold anything, unless its name says so. */
   shortest: number;
-  /** Shorter text is quicker to read again than to look up. */
-  rememberFrom: number;
+  /** Ids and times of this form hold nothing. */
+  inert?: RegExp;
+  /** Offsets in JSON, as it is written, where something may be. Without them, everything is read. */
+  suspects?(json: string): number[];
   /** Every text, at every layer of encoding. */
   text(surveyed: Survey, field: Field, hits: Hit[]): void;
   /** A JSON string as a whole. */
@@ -33,19 +35,50 @@ interface Key {
   name: Name;
 }
 
+/** A string that was read, with all that the reading depended on and all that came of it. */
+interface Seen extends Field {
+  raw: string;
+  askedBefore: Role;
+  asked: Role;
+  isEncoded: boolean;
+  isRecent: boolean;
+  hits: Hit[];
+}
+
 /** A reader on one chunk. It remembers what it has read, since traces repeat their histories at every step. */
 export interface Pass {
   reader: Reader;
   keys: Key[];
-  seen: Map<string, Field & { hits: Hit[] }>;
+  /** By a hash of the string. It outlasts the chunk. */
+  seen: (Seen | undefined)[];
   /** What the last message asked for. */
   asked: Role;
+  /** Counts the texts that are not in the JSON as it is written: decoded, or joined from pieces. */
+  decoded: number;
+  /** Where those are. */
+  encoded: number[];
 }
 
-export const beginPass = (reader: Reader): Pass => ({ reader, keys: [], seen: new Map(), asked: 'none' });
+export const SEEN_SLOTS = 4093;
+
+export function beginPass(reader: Reader, seen: Pass['seen'] = []): Pass {
+  // A string keeps its whole chunk alive, so what the last chunk did not have is let go.
+  seen.forEach((entry, slot) => {
+    if (entry?.isRecent) entry.isRecent = false;
+    else seen[slot] = undefined;
+  });
+  return { reader, keys: [], seen, asked: 'none', decoded: 0, encoded: [] };
+}
+
+/** From a sample of the characters, since hashing them all costs as much as a pass. */
+function slotOf(text: string): number {
+  let hash = text.length;
+  for (let at = hash - 1, step = (hash >> 4) + 1; at >= 0; at -= step)
+    hash = (hash * 33 + text.charCodeAt(at)) & 0xffffff;
+  return hash % SEEN_SLOTS;
+}
 
 const KEY_SLOTS = 1021;
-const MOST_SEEN = 20_000;
 const NO_KEY: Key = { text: '', name: UNNAMED };
 const NO_HITS: Hit[] = [];
 const KEY_FIELD: Field = { role: 'none', isKey: true, inPayload: false };
@@ -71,8 +104,9 @@ export function readText(text: string, field: Field, pass: Pass, depth: number, 
   if (depth >= DEEPEST_LAYER) return;
   eachLayer(surveyed, (layer) => {
     const inner: Hit[] = [];
+    pass.decoded++;
     readText(layer.text, field, pass, depth + 2, inner);
-    for (const hit of inner) {
+    for (const hit of inner.sort((a, b) => a.start - b.start)) {
       layer.place(hit);
       if (hit.fill !== FILL.nothing) hit.fill = FILL.marker;
       hits.push(hit);
@@ -91,6 +125,7 @@ export class Walk {
   private readonly tape: Tape;
   private readonly roles: Roles;
   private readonly inner: Hit[] = [];
+  private nextSuspect = 0;
 
   constructor(
     private readonly text: string,
@@ -99,6 +134,8 @@ export class Walk {
     private readonly hits: Hit[],
     /** Only gather the pieces of streams. */
     private readonly onlyStreams = false,
+    /** Ascending offsets. What holds none of them is passed over. */
+    private readonly suspects?: ArrayLike<number>,
   ) {
     tapes[depth] ??= new Tape();
     this.tape = tapes[depth];
@@ -158,9 +195,14 @@ export class Walk {
         if (hit) this.hits.push({ ...hit, start: tape.start[token], end: tape.end[token], fill: FILL.quoted });
       } else if (type === TOKEN.text) {
         if (this.onlyStreams) continue;
+        this.noteEncoded(token);
         readText(this.rawAt(token), NO_FIELD, this.pass, this.depth + 1, this.inner);
         this.keep(tape.start[token]);
       } else if (type !== TOKEN.literal) {
+        if (this.isClear(token)) {
+          token = tape.end[token] - 1;
+          continue;
+        }
         const parent = frame;
         stack.push(parent);
         if (stack.length === 1) this.streams.beginRecord();
@@ -186,9 +228,24 @@ export class Walk {
   }
 
   private readPieces(pieces: Piece[], separator: string, field: Field): void {
+    this.pass.decoded++;
+    if (this.depth === 0) this.pass.encoded.push(pieces[0].start);
     readJoined(this.text, pieces, separator, this.hits, (joined, hits) =>
       readText(joined, field, this.pass, this.depth + 1, hits),
     );
+  }
+
+  private noteEncoded(token: number): void {
+    this.pass.decoded++;
+    if (this.depth === 0) this.pass.encoded.push(this.tape.start[token]);
+  }
+
+  private isClear(token: number): boolean {
+    const { suspects, tape } = this;
+    if (!suspects) return false;
+    while (suspects[this.nextSuspect] < tape.start[token]) this.nextSuspect++;
+    const after = tape.after(token);
+    return after < tape.length && suspects[this.nextSuspect] >= tape.start[after] && tape.type[after] !== TOKEN.text;
   }
 
   /** Keys repeat in every record, so one that held nothing is not cut out, judged or read again. */
@@ -207,9 +264,10 @@ export class Walk {
     if (known.text.length === length && text.startsWith(known.text, start)) return known;
     const spelled = this.stringAt(token);
     const key = { text: spelled, name: nameOf(spelled) };
-    const count = hits.length;
+    const count = hits.length + this.pass.decoded;
     if (!this.onlyStreams) this.readString(token, KEY_FIELD);
-    if (hits.length === count && !this.onlyStreams && spelled.length === length) this.pass.keys[slot] = key;
+    if (hits.length + this.pass.decoded === count && !this.onlyStreams && spelled.length === length)
+      this.pass.keys[slot] = key;
     return key;
   }
 
@@ -223,30 +281,51 @@ export class Walk {
   }
 
   private readString(token: number, field: Field): void {
-    const { tape, inner } = this;
-    const { reader, seen } = this.pass;
-    const isNamed = isSensitive(field.role);
-    if (tape.end[token] - tape.start[token] < reader.shortest && !isNamed) return;
+    const { tape, inner, pass } = this;
+    const { reader, asked, decoded } = pass;
+    const { role, isKey, inPayload } = field;
+    const isNamed = isSensitive(role);
+    if ((tape.end[token] - tape.start[token] < reader.shortest && !isNamed) || this.isClear(token)) return;
     const raw = this.rawAt(token);
-    const isWorthKeeping = raw.length >= reader.rememberFrom && field.role !== 'id' && field.role !== 'time';
-    const known = isWorthKeeping ? seen.get(raw) : undefined;
-    if (known?.role === field.role && known.inPayload === field.inPayload && known.isKey === field.isKey) {
-      for (const hit of known.hits) inner.push({ ...hit });
+    const isUnique = role === 'time' || role === 'id';
+    if (isUnique && reader.inert?.test(raw)) return;
+    // Ids and times seldom repeat, and would push out what does.
+    const slot = isUnique ? 0 : slotOf(raw);
+    let seen = pass.seen[slot];
+    if (
+      seen?.raw === raw &&
+      seen.role === role &&
+      seen.inPayload === inPayload &&
+      seen.isKey === isKey &&
+      seen.askedBefore === asked
+    ) {
+      for (const hit of seen.hits) inner.push({ ...hit });
+      pass.asked = seen.asked;
+      // The earlier slice would keep its chunk alive.
+      if (!seen.isRecent) seen.raw = raw;
+      seen.isRecent = true;
     } else {
       const value = raw.includes('\\') ? unescapeJson(raw) : raw;
       if (isNamed && !holdsJson(value)) reader.value?.(value, field, inner);
-      readText(value, field, this.pass, this.depth, inner);
+      readText(value, field, pass, this.depth, inner);
       if (value !== raw && inner.length > 0) moveHits(inner, escapedOffsets(raw));
       for (const hit of inner) if (hit.fill >= FILL.quoted) hit.fill++;
-      if (isWorthKeeping && seen.size < MOST_SEEN && (inner.length === 0 || raw.length > 200)) {
-        seen.set(raw, {
-          role: field.role,
-          isKey: field.isKey,
-          inPayload: field.inPayload,
-          hits: inner.length > 0 ? inner.map((hit) => ({ ...hit })) : NO_HITS,
-        });
-      }
+      const isEncoded = pass.decoded > decoded || (value !== raw && (raw.includes('\\u') || raw.includes('\\/')));
+      seen = {
+        raw,
+        role,
+        isKey,
+        inPayload,
+        askedBefore: asked,
+        asked: pass.asked,
+        isEncoded,
+        isRecent: true,
+        hits: NO_HITS,
+      };
+      if (inner.length > 0) seen.hits = inner.map((hit) => ({ ...hit }));
+      if (slot < pass.seen.length) pass.seen[slot] = seen;
     }
+    if (seen.isEncoded) this.noteEncoded(token);
     if (inner.length > 0) this.keep(tape.start[token]);
   }
 
