@@ -81,7 +81,7 @@ export function createReviewApi(session: Session): ReviewApi {
         return {
           step,
           stepName: step === NO_STEP ? '' : view.name(step),
-          file: view.fileName(source.name),
+          file: view.text(source.name),
           excerpt: view.mode === 'structure' ? '' : await excerptAt(source, offset),
           line: await session.lineAt(source, offset),
         };
