@@ -5,7 +5,7 @@ import { attempt } from './notices.ts';
 import { engine, overview, revision, runIndex } from './trace.ts';
 import { selectNext } from './waterfall.ts';
 
-const TYPING_PAUSE_MS = 100;
+const TYPING_PAUSE_MS = 30;
 
 export const query = signal('');
 /** What is highlighted wherever trace text is shown. */

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { CANCELLED } from '../model/engine.ts';
 import { engine, overview, type RemoteEngine, revision } from './trace.ts';
 
@@ -24,7 +24,7 @@ export function useQuery<T>(ask: (engine: RemoteEngine) => Promise<T>, inputs: u
   const remote = engine.value;
   const asked = { revision: revision.value, inputs: [...inputs, attempt, overview.value] };
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     let wanted = true;
     if (remote) {
       ask(remote).then(

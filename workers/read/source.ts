@@ -1,9 +1,12 @@
 import { FILE_CHANGED } from '../../src/model/engine.ts';
+import type { Tick } from '../session/context.ts';
 import { Refusal } from './refusal.ts';
 
 const BLOCK_BYTES = 1 << 21;
 const CACHED_BLOCKS = 12;
 const BLOCKS_AHEAD = 3;
+/** The unit that is checksummed, and so the least that is read from disk. */
+const PAGE_BYTES = 1 << 16;
 
 export interface ByteRange {
   start: number;
@@ -18,6 +21,19 @@ export async function bytesOf(blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
   }
 }
 
+/** Fletcher's two sums, over words, since this runs over every byte of the largest files. */
+function checksum(bytes: Uint8Array): number {
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  let plain = 0;
+  let weighted = 0;
+  for (let at = 0; at < words.length; at++) {
+    plain = (plain + words[at]) | 0;
+    weighted = (weighted + plain) | 0;
+  }
+  for (const byte of bytes.subarray(words.length * 4)) weighted = (weighted * 31 + byte) | 0;
+  return plain ^ Math.imul(weighted, 31);
+}
+
 /** Bytes that never change once they are here, though a followed file gains more. Everything reads through one. */
 export class Source {
   /**
@@ -26,6 +42,7 @@ export class Source {
    */
   cuts: number[] = [0];
   private readonly blocks = new Map<number, Promise<Uint8Array<ArrayBuffer>>>();
+  private readonly checksums = new Map<number, number>();
   private lastMiss = -1;
   private detached = false;
 
@@ -55,6 +72,7 @@ export class Source {
 
   append(segment: Blob): void {
     this.blocks.delete(Math.floor(this.size / BLOCK_BYTES));
+    this.checksums.delete(Math.floor(this.size / PAGE_BYTES));
     this.blob = new Blob([this.blob, segment]);
   }
 
@@ -75,7 +93,11 @@ export class Source {
       // A lone read is not worth a block; a second one nearby suggests a pass over the file.
       const near = this.lastMiss >= 0 && Math.abs(first - this.lastMiss) <= BLOCKS_AHEAD + 1;
       this.lastMiss = first;
-      if (!near) return bytesOf(this.blob.slice(start, end));
+      if (!near) {
+        const skipped = start % PAGE_BYTES;
+        const pages = await this.readPages(start - skipped, Math.ceil(end / PAGE_BYTES) * PAGE_BYTES);
+        return pages.subarray(skipped, skipped + end - start);
+      }
       this.readAhead(first);
     }
     if (end <= base + BLOCK_BYTES) return (await this.block(first)).subarray(start - base, end - base);
@@ -88,6 +110,31 @@ export class Source {
     return joined;
   }
 
+  /** Rejects unless the file on disk still holds the bytes that were first read. */
+  async verify(tick: Tick): Promise<void> {
+    if (this.snapshot) return;
+    this.blocks.clear();
+    let done = 0;
+    for await (const block of this.stream()) {
+      done += block.length;
+      await tick(done / this.size);
+    }
+  }
+
+  /** Chromium refuses to read a file that has changed. Firefox reads the new bytes, so they are checked here. */
+  private async readPages(start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
+    const part = this.blob.slice(start, end);
+    const bytes = await bytesOf(part);
+    if (bytes.length !== part.size) throw new Refusal(FILE_CHANGED);
+    for (let at = 0; at < bytes.length && !this.snapshot; at += PAGE_BYTES) {
+      const page = (start + at) / PAGE_BYTES;
+      const sum = checksum(bytes.subarray(at, at + PAGE_BYTES));
+      if ((this.checksums.get(page) ?? sum) !== sum) throw new Refusal(FILE_CHANGED);
+      this.checksums.set(page, sum);
+    }
+    return bytes;
+  }
+
   private readAhead(block: number): void {
     for (let next = block + 1; next <= block + BLOCKS_AHEAD && next * BLOCK_BYTES < this.size; next++) this.block(next);
   }
@@ -95,10 +142,7 @@ export class Source {
   private block(block: number): Promise<Uint8Array<ArrayBuffer>> {
     let bytes = this.blocks.get(block);
     if (bytes) return bytes;
-    const part = this.blob.slice(block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES);
-    bytes = bytesOf(part).then((read) =>
-      read.length === part.size ? read : Promise.reject(new Refusal(FILE_CHANGED)),
-    );
+    bytes = this.readPages(block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES);
     // A read ahead may never be awaited.
     bytes.catch(() => this.blocks.delete(block));
     this.blocks.set(block, bytes);

@@ -153,6 +153,7 @@ export function createCoreApi(session: Session): CoreApi {
     },
     async redactedCopy() {
       if ((await session.share()).mode === 'structure') return timelineJson();
+      for (const source of session.sources) await session.task('Checking the file', (tick) => source.verify(tick));
       return session.task('Making the redacted copy', (tick) => redactedCopy(files.files, session.redaction, tick));
     },
     timelineJson,
