@@ -75,8 +75,21 @@ export function forEachCharge(
 /** The cost of the steps `first` up to but excluding `end`. */
 export function costBetween(trace: Trace, first: StepIndex, end: StepIndex): Cost {
   const sum = noCost();
-  forEachCharge(trace.steps, first, end, (step) => addCost(sum, trace, step));
+  let from = first;
+  const addCharges = (to: StepIndex) => forEachCharge(trace.steps, from, to, (step) => addCost(sum, trace, step));
+  for (let step = first; step < end; step++) {
+    if (!isOnlyRecordedCost(trace.steps, step)) continue;
+    addCharges(step);
+    addCost(sum, trace, step);
+    from = step + trace.steps.size[step];
+  }
+  addCharges(end);
   return sum;
+}
+
+/** A total above calls that record no cost of their own is better than an estimate from their tokens. */
+function isOnlyRecordedCost({ costUsd, size }: StepTable, step: StepIndex): boolean {
+  return costUsd[step] > 0 && size[step] > 1 && !costUsd.subarray(step + 1, step + size[step]).some((usd) => usd > 0);
 }
 
 /** A model call's own cost; for any other step, the cost of all that happened in it. */

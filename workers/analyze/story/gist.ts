@@ -1,6 +1,6 @@
 // A redacted payload in a few words.
 import { plural, shorten } from '../../../src/model/format.ts';
-import { isFields } from '../../../src/model/json.ts';
+import { asText, isFields } from '../../../src/model/json.ts';
 import { contentText } from '../../importers/fields.ts';
 import { unfold } from '../../read/parse.ts';
 import { readMessages } from '../conversation/read-messages.ts';
@@ -57,8 +57,8 @@ export function unwrapped(given: unknown): unknown {
     else if (members.length === 1 && /^(?:input|output|result|response|value|args)$/.test(members[0][0])) {
       value = members[0][1];
     } else if (isFields(value) && isFields(value.kwargs) && 'args' in value) value = value.kwargs;
-    else if (isFields(value) && /text$/.test(String(value.type)) && 'text' in value) value = value.text;
-    else if (Array.isArray(blocks) && isFields(blocks[0]) && /text$/.test(String(blocks[0].type))) {
+    else if (isFields(value) && /text$/.test(asText(value.type ?? '')) && 'text' in value) value = value.text;
+    else if (Array.isArray(blocks) && isFields(blocks[0]) && /text$/.test(asText(blocks[0].type ?? ''))) {
       value = contentText(blocks);
     } else break;
     value = decoded(value);
