@@ -85,7 +85,7 @@ class Grams {
 
 /** With more values than this, most strings hold one. */
 const MOST_SIFTED = 20_000;
-const NEVER_ESCAPED = /[^"\\\0-\x1f]{6}/;
+const NEVER_ESCAPED = /[ !#-[\]-\uffff]{6}/;
 
 /** Finds where a value may stand in JSON that has not been walked, by a part that no string escapes. */
 function createSieve(spellings: Map<string, string>): Reader['suspects'] {

@@ -7,7 +7,7 @@ import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
 import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
 import { ACCESS_CUES, askedFor, findInAnswer, findLoosePasswords, findNearAccess } from './prose.ts';
-import { findPrivateKeys, findRandom, findShapes } from './shapes.ts';
+import { findGiven, findPrivateKeys, findRandom, findShapes } from './shapes.ts';
 import { findInManifests } from './tables.ts';
 import { echoes, isPlaceholder, labelledHit, UUID } from './values.ts';
 import type { Field, Reader } from './walk.ts';
@@ -16,7 +16,9 @@ const MEMORY: Rule = { kind: 'memory', category: 'memory', reason: "The agent's 
 const MEMORY_BLOCK =
   /<((?:user_|long_term_)?memor(?:y|ies))>(?! [a-z])\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
 const isRecollection = (text: string) =>
-  !isPlaceholder(text) && /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
+  !isPlaceholder(text) &&
+  !/^[\d.]+ ?[KMGT]i?B/.test(text) &&
+  /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
 
 function findMemoryBlocks(text: string, hits: Hit[]): void {
   if (!/<\/\w{0,10}memor/.test(text)) return;
@@ -64,6 +66,7 @@ function findInRuns({ text, runs }: Survey, spared: boolean, hits: Hit[]): void 
       while (runs[index + 2] < blockEnd) index += 2;
       continue;
     }
+    if (start > 0 && !spared) findGiven(text, start, end, hits);
     if (end - start === 36 && UUID.test(text.slice(start, end))) continue;
     if (end > searchedTo) searchedTo = findShapes(text, start, searchedTo, hits);
     const isTaken = hits.length > first && hits[hits.length - 1].end >= end && hits[hits.length - 1].start <= start;

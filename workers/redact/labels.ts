@@ -1,6 +1,6 @@
-import { charactersBefore, eachMatch, type Hit, isAlphanumeric, lastGroup, MASK, matchAt } from './hit.ts';
+import { charactersBefore, eachMatch, type Hit, hitAt, isAlphanumeric, lastGroup, MASK, matchAt } from './hit.ts';
 import { decodePercent } from './layers.ts';
-import { isSensitive, nameOf, type Role, unsure } from './names.ts';
+import { isCredentialIn, isSensitive, nameOf, type Role, splitWords, unsure } from './names.ts';
 import { findCookies } from './positions.ts';
 import { findInProse } from './prose.ts';
 import { findInColumn, findInRows } from './tables.ts';
@@ -39,7 +39,7 @@ const JOIN = new RegExp(
   'y',
 );
 const QUOTED =
-  /(?:(?:new )?[A-Za-z][\w.:]{1,40}\(|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
+  /(?:(?:new )?[A-Za-z][\w.:]{1,40}\((?:default=)?|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
 const BARE =
   /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
@@ -78,8 +78,14 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
     const isArgument =
       /\w\(/.test(text.slice(at, quoted.start)) && !/^(?:Secret|String|new String)/.test(text.substr(at, 10));
     const literal = text.slice(quoted.start, quoted.end);
+    // A constant that spells its own name.
+    const words = splitWords(literal);
+    if (words.length > 1 && `${words}` === `${splitWords(text.slice(start, label.end))}` && !/\d/.test(literal))
+      return true;
     if (!isArgument || looksMadeUp(literal)) add(label, quoted.start, quoted.end, isArgument ? unsure(role) : role);
-    const more = text[at] === '[' ? NEXT_ITEM : NEXT_PART;
+    // A list, or as many values as there are names.
+    const more =
+      text[at] === '[' || matchAt(/(?<=(?:^|\n) {0,20}\w{1,40}, )\w+ :?= /y, text, start) ? NEXT_ITEM : NEXT_PART;
     for (let next: Quoted | undefined = quoted; next && next.end - at < 8000; ) {
       const gap: string | undefined = matchAt(more, text, next.after)?.[0];
       next = gap ? quotedAt(text, next.after + gap.length) : undefined;
@@ -90,6 +96,18 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
   if (role === 'phone' || role === 'ssn' || role === 'card' || role === 'pin') {
     const digits = matchAt(/\+?\(?\d(?:[ ().-]{0,2}\d){2,20}(?![\w-])/y, text, at)?.[0];
     if (digits && add(label, at, at + digits.length)) return true;
+  }
+  const members =
+    text[at] === '{' && nameOf(text.slice(start, label.end)).group && matchAt(/\{[^{}]{1,2000}/y, text, at)?.[0];
+  if (members) {
+    eachMatch(
+      /([\w.@-]{1,60})["']?(?::| =>?) ?["']([^"'\n]{6,400})/g,
+      members,
+      ({ index, 0: member, 1: key, 2: value }) => {
+        const to = at + index + member.length;
+        if (isCredentialIn(key)) add(label, to - value.length, to, 'likely');
+      },
+    );
   }
   const from = /["']/.test(text[at] ?? '') ? at + 1 : at;
   let value = matchAt(BARE, text, from)?.[0] ?? '';
@@ -166,8 +184,7 @@ function takeLines(label: Label, at: number): boolean {
     const isChild =
       key === undefined
         ? !/=[^=]|:$/.test(line[2])
-        : /^\s/.test(line[1]) &&
-          (nameOf(key).half === 'value' || (isGroup && !/name|user|id$|host|url|region|type|email|ref/i.test(key)));
+        : /^\s/.test(line[1]) && (nameOf(key).half === 'value' || (isGroup && isCredentialIn(key)));
     const start = next + line[1].length;
     const isBlock = /^[|>]/.test(opening) && count === 0;
     const found =
@@ -195,7 +212,8 @@ const VALUE_BELOW =
   /" ?\{[^{}]{0,300}?\b(?:default|value) {0,20}= ?"([^"\n]{1,400})|(?<=form-data; name="[^"]{1,99})"\r?\n(?:Content-.{1,80}\r?\n)?\r?\n([^\r\n]{1,4000})/y;
 const ARGUMENT =
   /(?:["'\]]{1,3}\)?(?:,\s{0,20}| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
-const CELL = /[*`]{0,2}(?: {0,60}[│\t]| {1,60}\||\|(?= )) {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
+const CELL =
+  /[*`]{0,2}(?:(?<=(?:^|\n)[\w.-]{1,60})[,;](?=[^,;\s]+(?:\r?\n|$))| {0,60}[│\t]| {1,60}\||\|(?= )) {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
 
 function takeEnd(label: Label, pattern: RegExp, role = label.role): boolean {
   const match = matchAt(pattern, label.text, label.end);
@@ -232,8 +250,8 @@ function takeOtherSyntax(label: Label): boolean {
     const isSetter = /\.|^ ?\(/.test(argument)
       ? /^(?:set|with)|^password$/i.test(text.slice(start, end).replace(/.*\./, '')) || argument.includes('.')
       : /(?:define|set\w*|put|add\w*|fill|type|header)\(\s*["'][^"']*$/i.test(before);
-    const isName =
-      /^_?[A-Za-z_]+\d?$/.test(text.slice(quoted.start, quoted.end)) && !isRandom(text.slice(quoted.start, quoted.end));
+    const given = text.slice(quoted.start, quoted.end);
+    const isName = /^_?[A-Za-z_]+\d?$/.test(given) && !isRandom(given) && !/^[a-z]{13,}$/.test(given);
     if (isSetter || !isName) add(label, quoted.start, quoted.end, isSetter ? role : unsure(role));
     return true;
   }
@@ -270,6 +288,21 @@ function takeOtherSyntax(label: Label): boolean {
     echoes(value) &&
     /^[a-z_]+$|^[A-Z_]+$/.test(text.slice(start, end));
   return isAlone && add(label, end + space.length, end + space.length + value.length, isSure ? role : unsure(role));
+}
+
+const NEXT_IN_LIST = /["'`]?[\s,;|]{1,20}(?:and |[-*] |\d{1,2}[.)] )?["'`]?([\w-]{6,99})/y;
+const outline = (value: string) => value.replace(/[A-Za-z\d]/g, 'x');
+
+/** After the first of several codes or keys, those of the same form. */
+function takeAlike(text: string, hits: Hit[]): void {
+  const { end, value, rule } = hits[hits.length - 1];
+  for (
+    let next = matchAt(NEXT_IN_LIST, text, end);
+    next && outline(next[1]) === outline(value) && !/^[A-Za-z][a-z]+$/.test(next[1]);
+    next = NEXT_IN_LIST.exec(text)
+  ) {
+    hits.push(hitAt(text, NEXT_IN_LIST.lastIndex - value.length, NEXT_IN_LIST.lastIndex, rule));
+  }
 }
 
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
@@ -339,8 +372,9 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
     return findLabelled(text, end, hits);
   }
   const count = hits.length;
-  if (isSensitive(role) && !matchAt(/(?<=\barn:[^\s"'=]{0,66}:)/y, text, start))
+  if (isSensitive(role) && !matchAt(/(?<=\barn:[^\s"'=]{0,66}:)|(?<=--- )PASS|(?<=\/etc\/)passwd/y, text, start))
     readLabel({ text, start, end, role, hits });
+  if (hits.length > count && /s$/i.test(name)) takeAlike(text, hits);
   // Names deep inside a long value that has just gone need no reading.
   return hits.length > count && hits[count].start < end + 4 ? Math.max(nameEnd, hits[count].end - 100) : nameEnd;
 }

@@ -33,6 +33,8 @@ export interface Name {
   payload: boolean;
   /** What lies under it is a piece of a stream. */
   delta: boolean;
+  /** It holds a question or an answer: a message, a command or its result. */
+  speaks: 'request' | 'message' | null;
 }
 
 export const isSensitive = (role: Role): boolean =>
@@ -67,10 +69,10 @@ const SECRET =
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
   output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected`);
 const PAGING =
-  /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip)token$/;
+  /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip|publickey)token$/;
 const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
   group lookup unique hash range dedup dedupe issue project map state site host translation message
-  entity record output input memory redis lock query span trace task bucket file blob shard`);
+  entity record output input memory redis lock query span trace task bucket file blob shard socket`);
 const PIN =
   /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator) codes?|pin number)$/;
 const ID =
@@ -91,7 +93,10 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const joined = words.join('');
   const single = joined.replace(/s$/, '');
   if (PIN.test(words.join(' '))) return 'pin';
-  if (/^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow)$/.test(words[0]) && before) {
+  if (
+    /^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow|boarding)$/.test(words[0]) &&
+    before
+  ) {
     if (joined !== 'requirepass') return undefined;
   }
   if (PASSWORD.test(joined) || PASSWORD.test(single) || FOREIGN_PASSWORD.test(last)) return 'password';
@@ -100,7 +105,9 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   if (/^(?:secretid|passwordhash|(?:j|php|aspnet)sess(?:ion)?id|connectsid)$/.test(joined)) return 'likely';
   if (last === 'key' && KEY_OF_SOMETHING.has(before)) return 'id';
   if (
-    /(?:storage|session|activation|service|server|product|role|stream|app|application|account|client)key$/.test(joined)
+    /(?:storage|session|activation|instrumentation|digest|service|server|product|role|stream|app|application|account|client)key$/.test(
+      joined,
+    )
   )
     return 'likely';
   if (SECRET.test(joined)) return 'secret';
@@ -110,13 +117,15 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
     return joined === 'token' && !shouted ? 'likely' : 'secret';
   }
   if (/^(?:access|refresh|api|auth|bearer)tokens$/.test(joined)) return 'likely';
-  if (/^(?:credentials?|creds?|auth|authentication|bearer|jwt|pat|pepper|community|xsrf|csrf|clave)$/.test(last)) {
+  if (
+    /^(?:credentials?|creds?|auth|authentication|bearer|jwt|pat|pepper|(?:r[ow])?community|xsrf|csrf|clave)$/.test(last)
+  ) {
     return 'likely';
   }
   if (/(?:auth|authorization|device)code$|codeverifier$|saml(?:response|assertion)$|clientassertion$/.test(joined)) {
     return 'likely';
   }
-  if (/^(?:auth|nonce|loggedin|password|hash)salt$/.test(joined)) return 'secret';
+  if (/(?:auth|nonce|loggedin|password|hash|signing|key|token)salt$|erlangcookie$/.test(joined)) return 'secret';
   if (/hook(?:url|uri)?$/.test(joined)) return 'webhook';
   if (/^cookies?$/.test(last)) return 'cookie';
   if (/keys?$/.test(last) && !/(?:mon|don|tur|hoc|whis|hot)keys?$/.test(last))
@@ -179,16 +188,22 @@ function halfOf(joined: string): Name['half'] {
 }
 
 const PAYLOAD = /^(?:inputs?|outputs?|arguments|args|result|content|parameters|params|body|tooluseresult)$/;
-export const UNNAMED: Name = { role: 'none', group: false, half: null, payload: false, delta: false };
+export const UNNAMED: Name = { role: 'none', group: false, half: null, payload: false, delta: false, speaks: null };
 
 const describe = remembering((name): Name => {
   const words = splitWords(name);
   if (words.length === 0 || hasMarker(name)) return UNNAMED;
   const joined = words.join('');
+  const half = halfOf(joined);
   return {
     role: roleOf(name, words),
     group: GROUP.test(words.join(' ')),
-    half: halfOf(joined),
+    half,
+    speaks: /^(?:command|cmd|arguments|(?:file)?path|query|sql|expression)$/.test(joined)
+      ? 'request'
+      : half === 'content' || half === 'description' || joined === 'stdout' || joined === 'message'
+        ? 'message'
+        : null,
     payload: PAYLOAD.test(joined),
     delta: /(?:delta|chunk|fragment)s?$|^partialjson$/.test(joined),
   };
@@ -209,3 +224,10 @@ export function roleInPhrase(phrase: string): Role {
   }
   return 'none';
 }
+
+const NOT_IN_GROUP =
+  /name|user|login|mail$|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience|tenant|example|pattern|title|ref$|\$/i;
+
+/** Whether a member of a collection of credentials is one itself. */
+export const isCredentialIn = (key: string): boolean =>
+  (nameOf(key).role === 'none' || isSensitive(nameOf(key).role)) && !NOT_IN_GROUP.test(key);

@@ -1,7 +1,7 @@
 import { credential, doubtful, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK, type Rule } from './hit.ts';
 import { decodePercent } from './layers.ts';
 import { nameOf } from './names.ts';
-import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp, looksStrong, URL_TOKEN, UUID } from './values.ts';
+import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp, looksStrong, URL_TOKEN } from './values.ts';
 import { STOP_WORDS } from './words.ts';
 
 /** A place that holds a credential whatever it is called. The match ends with the value, which is its last group. */
@@ -57,7 +57,7 @@ export const POSITIONS: Position[] = [
     '://,sig=,signature=,code=,appid,ticket=,sid=,sess',
     URL_TOKEN,
     long,
-    /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|se?ss)=([\w%.~+/=-]{10,2000})/i,
+    /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|private|se?ss)=([\w%.~+/=-]{10,2000})/i,
   ),
   row(
     'hook,/trigger',
@@ -66,10 +66,10 @@ export const POSITIONS: Position[] = [
     /(?:hooks\.slack\.com\/\w+\/(?:[A-Z\d]{6,14}\/){1,2}(?:\d+\/)?|discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+\/|hooks\.zapier\.com\/hooks\/catch\/|\/IncomingWebhook\/|\/with\/key\/)([\w/-]{8,300})/,
   ),
   row(
-    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub',
+    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub,/private',
     URL_TOKEN,
     isRandom,
-    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2})([\w-]{16,200})/i,
+    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2}|[^\s"'?]{1,160}?\/private[-/])([\w-]{16,200})/i,
   ),
   row(
     'infura,alchemy,quiknode',
@@ -156,10 +156,10 @@ export const POSITIONS: Position[] = [
   ),
   row('lftp', IN_COMMAND, any, /\blftp\bGAP-u [^\s,]{1,60},ARG/),
   row(
-    'curl,http ,https ,-user,-auth, -u ',
+    'curl,http ,https ,httpie,-user,-auth, -u ',
     IN_COMMAND,
     (value) => !/^\d{1,5}$|^\/\/|^\$/.test(value),
-    /(?:\b(?:curl|https?)\bGAP -[uUa]|--(?:proxy-)?(?:user|auth|creds)|\n\s{0,9}-u)[ =]?["']?[^\s:"']{0,100}:([^\s"']{1,200})/,
+    /(?:\b(?:curl|https?|httpie)\bGAP -[uUaE]|--(?:proxy-)?(?:user|auth|creds)|\n\s{0,9}-u)[ =]?["']?[^\s:"']{0,100}:([^\s"']{1,200})/,
   ),
   row(
     'curl',
@@ -183,7 +183,7 @@ export const POSITIONS: Position[] = [
     'echo ,printf ',
     IN_COMMAND,
     any,
-    /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|\bpasswd))/,
+    /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|\bpasswd)| ?>>? ?\S{0,99}(?:token|pass|passw\w+|secret|[._]key)(?:\.txt)?(?!\S))/,
   ),
   row(
     'sudo -s,passwd,kinit,-stdin',
@@ -193,16 +193,21 @@ export const POSITIONS: Position[] = [
   ),
   row('send', IN_COMMAND, any, /assword[^\n]{0,20}\s{1,9}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^"'\\\n]{1,200})/),
   row(
-    'enable secret,username ,key-string,-server key',
+    'secret ,password ,key ,key-string,ascii ',
     IN_CODE,
     any,
-    /\b(?:secret|password|key|key-string) [05789] (?=\S{6,200}(?:$|[\r\n]))ARG/,
+    /\b(?:secret|password|key|key-string|psk ascii) (?:[05789]|\d md5) (?=\S{6,200}(?:$|[\r\n]))ARG/,
   ),
   row('user ', IN_CODE, madeUp, /\b(?:user|SETUSER) \S{1,60} [^\n>]{0,60}>(\S{6,200})/),
   row('true,false', COOKIE, madeUp, /\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,80}\t(\S{8,4000})/),
   row('-lines', IN_CODE, any, /Private-Lines: \d+\r?\n((?:[\w+/=]{1,80}\r?\n){0,99}[\w+/=]{1,80})(?=\r?\n|$)/),
   row('securestring', IN_COMMAND, any, /ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}ARG/i),
-  row('secret', IN_COMMAND, madeUp, /\bsecrets? (?:set|put|create)\bGAP (?:--body|-b|--value|--data)[ =]ARG/),
+  row(
+    'secret,kv put',
+    IN_COMMAND,
+    madeUp,
+    /\b(?:secrets? (?:set|put|create)|kv put)\bGAP (?:(?:--body|-b|--value|--data)[ =]|\w{1,60}=)ARG/,
+  ),
   row('securestring', IN_COMMAND, any, /--value[ =]ARG(?=GAPSecureString)|SecureStringGAP--value[ =]ARG/),
   row(
     ' -p',
@@ -226,19 +231,8 @@ export const POSITIONS: Position[] = [
   ),
   row('net use', IN_COMMAND, madeUp, /\bnet use \S{1,9} \S{1,200} (?!\/)ARG/i),
   row('auth', IN_CODE, madeUp, /(?:\.auth\(WORD, ?|PlainAuth\(WORD, ?WORD, ?)STR/),
-  row(
-    'new',
-    DOUBT_IN_CALL,
-    (value) => /^[\da-f]{32}$/.test(value) && isRandom(value),
-    /(?:\bnew (?!\w*(?:Id|ID|Guid|Hash)\()[\w.]{1,40}|AES\.new)\((?:WORD, ?)?b?STR/,
-  ),
+  row('bundle_', IN_LOGIN, madeUp, /\bBUNDLE_\w{1,60}__\w{2,9}[=: "]{1,3}([\w-]{1,99}:[\w-]{4,200})/),
   row('add-mask', IN_COMMAND, any, /::add-mask::ARG/),
-  row(
-    'client',
-    IN_CODE,
-    (value) => value.length >= 24 && isRandom(value) && !UUID.test(value) && !isTechnical(value),
-    /Client\((?:WORD, ?)?STR/,
-  ),
   row(
     '-signature',
     IN_HEADER,
@@ -246,12 +240,12 @@ export const POSITIONS: Position[] = [
     /\bX-[\w-]{1,30}-Signature[\w-]{0,9}["']?: ?["']?(?:\w{2,6}=)?([\w+/=-]{20,400})/i,
   ),
   row(
-    'root:,admin:,user:',
+    'root:,admin:,user:,root/,admin/',
     IN_LOGIN,
     looksStrong,
-    /(?:^|[\s"'`(])(?:root|admin|\w{1,20}user):([^\s"'`:@]{8,60})(?=$|[\s"'`])/,
+    /(?:^|[\s"'`(])(?:root|admin|\w{1,20}user)[:/]([^\s"'`:@/.]{8,60})(?=$|[.,]\s|[\s"'`])/,
   ),
-  row('login', IN_COMMAND, isRandom, /\blogin (?:--?[\w-]+ ){0,2}([\w.-]{16,300})/),
+  row('login', IN_COMMAND, isRandom, /\blogin(?: (?:--?[\w-]+ ){0,2}|\(["'])([\w.-]{16,300})/),
 
   row(
     'identified',
@@ -264,10 +258,10 @@ export const POSITIONS: Position[] = [
   row('pass ', IN_CODE, any, /\bUSER \S{1,60}\r?\n(?:.{0,100}\n){0,2}?.{0,30}?\bPASS ARG/),
   row(' login ', IN_CODE, madeUp, /\w LOGIN WORD ARG/),
   row(
-    'auth,login,credential,signin,sign_in',
+    'auth,login,cred,signin,sign_in',
     IN_CODE,
     any,
-    /(?:auth ?[=:] ?[([]|(?:(?<!Plain)Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
+    /(?:(?:auth|creds|credentials) ?[=:] ?[([]|(?:(?<!Plain)Auth|[bB]asic_?[aA]uth\w{0,14}|[lL]og[iI]n|[sS]ign_?[iI]n\w{0,20}|[aA]uthenticate|Credentials?|Authentication(?:Token)?|auth\.basic|AuthTokens\.basic) ?\()\s{0,20}WORD,\s{0,20}STR/,
   ),
   row(
     'connect,mysqli,pdo',
@@ -276,12 +270,20 @@ export const POSITIONS: Position[] = [
     /(?:[cC]onnect(?:ion)?|mysqli|PDO(?:->__construct)?)\(\s{0,20}WORD,\s{0,20}WORD,\s{0,20}STR/,
   ),
   row(
-    'jwt,hmac,fernet,hashpw,bcrypt',
+    'jwt,hmac,fernet,hashpw,crypt,cookiep',
     IN_CODE,
     madeUp,
-    /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|WORD), ?|createHmac\(WORD, ?|hmac\.new\(|Fernet\(|hashpw\(|bcrypt\.\w+\()b?STR/,
+    /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|WORD), ?|createHmac\(WORD, ?|hmac\.new\(|Fernet\(|hashpw\(|cookieParser\(|bcrypt\.\w+\(|\w{0,12}(?:(?:en|de)crypt|CRYPT|hmac)\((?:WORD, ?){1,2})b?STR/,
   ),
   row('crypt,password', IN_CODE, any, /(?:\bcrypt|\bPASSWORD|password ?= ?(?:md5|sha\d?))\(STR/),
+  row('tochara', IN_CODE, madeUp, /STR(?=\.toCharArray)/),
+  row('pragma', IN_CODE, any, /PRAGMA (?:re)?key ?= ?STR/),
+  row(
+    'code,combination,to sign,to log,to verify',
+    IN_LOGIN,
+    any,
+    /(?:[Yy]our (?!order|zip|post|promo|error|book|track|conf|ref)(?:\w+ )?code|combination)(?: is|:) (\d[\d-]{3,9})\b|\b(\d{6})(?= to (?:sign ?in|log ?in|verify))/,
+  ),
   row('machine ', IN_CODE, any, /\bmachine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password ARG/),
   row('pgpass', IN_CODE, any, /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/),
 

@@ -35,12 +35,12 @@ const BREAKS = String.raw`\s"'\x60“”‘’「」，。：；、（）\u3040-
 const WORD = new RegExp(`[^${BREAKS}]{1,4000}`, 'y');
 /** A word that is more than letters and punctuation, or else the end of the sentence. */
 const NEXT = new RegExp(
-  String.raw`(?<![^${BREAKS}])(?=[^${BREAKS}]{0,40}?(?:[\d!@#$%^&+=~\x1a]|[a-z][A-Z]|-[a-z]+-[a-z]+-))[^${BREAKS}]|(\.\s(?!It|Use|Here|Try|New|The new|Please)|(?<![:?\n])\n|[。{}])`,
+  String.raw`(?<![^${BREAKS}])(?=[^${BREAKS}]{0,40}?(?:[\d!@#$%^&+=~\x1a]|[a-z][A-Z]|-[a-z]+-[a-z]+-|[a-z]{13}))[^${BREAKS}]|(\.\s(?!It|Use|Here|Try|New|The new|Please)|(?<![:?\n\x60])\n|[。{}])`,
   'g',
 );
-const UNUSUAL = /[\d!@#$%^&+=~\x1aA-Z-]/;
+const UNUSUAL = /[^\sa-z.,:;'"()?]|[a-z]{13}/;
 const TELLS =
-  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>是为為は는은-])[\s:"'`*“「(]{0,6}$/i;
+  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/i;
 const NAMES_ANOTHER =
   /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|id|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
 const TOLD_IN_QUOTES =
@@ -51,7 +51,10 @@ const TOLD_PLAINLY =
 const ASKING_LINE =
   /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
 const ANSWER_BELOW = /^[^\n]{0,90}\n\s{0,9}(?:(?:[Uu]ser|[Hh]uman|[Cc]ustomer|A): |> )?([^\s=]{6,120}=*)(?=\r?\n|$)/;
-const LEADS_UP = /(?<=( (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:the |my )?))/y;
+const LEADS_UP =
+  /(?<=( (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:[\w']{1,20} ){0,3}))/y;
+
+const RESOURCE_NAME = /^(?![a-z]+-[a-z]+-\d\d\d?$)[a-z]+(?:[_.-][a-z]*\d*)+$|^[A-Z\d_]+$|cred|secret|key|token|prod/;
 
 /** `lead` is what stands between the name and the value. */
 function fits(role: Role, value: string, lead: string): boolean {
@@ -69,16 +72,13 @@ function fits(role: Role, value: string, lead: string): boolean {
   if (isRandom(value)) {
     if (role === 'password' || role === 'secret')
       return isTold || !(UUID.test(value) || HEX.test(value)) || lead.length < 24;
-    return (
-      isTold &&
-      (role !== 'maybe' || (ruleFor(role, value) !== undefined && !/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)))
-    );
+    return isTold && (role !== 'maybe' || ruleFor(role, value) !== undefined);
   }
   if (role === 'password') {
     if (isTold && /^\d{6,}$|^[a-z]+(?:-[a-z]+){3,}$/.test(value)) return true;
     return looksMadeUp(value) && (isTold || looksStrong(value));
   }
-  return role !== 'maybe' && isTold && looksMadeUp(value) && !/^[a-z]+(?:[_.-][a-z]*\d*)+$|^[A-Z\d_]+$/.test(value);
+  return role !== 'maybe' && isTold && looksMadeUp(value) && !RESOURCE_NAME.test(value);
 }
 
 /** A password of plain words counts only when the sentence says that this is it. */
@@ -125,7 +125,7 @@ function findStrongNearby(text: string, start: number, end: number, hits: Hit[])
 }
 
 export const ACCESS_CUES =
-  'login,log in,logon,sign in,signtool,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,_bind,vnc,vpn,wifi,wlan,cred,unlock,crypt,username,user:,net use,/ru ,pass,secret,keymaterial'.split(
+  'login,log in,logon,sign in,signtool,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,_bind,vnc,vpn,wifi,wlan,cred,unlock,crypt,username,user:,net use,redis,/ru ,pass,secret,keymaterial'.split(
     ',',
   );
 const ABOUT_ACCESS = new RegExp(
@@ -179,7 +179,7 @@ export function findInProse(text: string, start: number, end: number, role: Role
   const answer = role !== 'maybe' && ahead.includes('\n') && ANSWER_BELOW.exec(ahead);
   if (
     answer &&
-    ASKING_LINE.test(charactersBefore(text, start, 160) + text.slice(start, end)) &&
+    (ahead[0] === '\n' || ASKING_LINE.test(charactersBefore(text, start, 160) + text.slice(start, end))) &&
     fits(role, answer[1], '')
   ) {
     hits.push(hitAt(text, end + answer[0].length - answer[1].length, end + answer[0].length, rule));
@@ -194,17 +194,22 @@ export function findInProse(text: string, start: number, end: number, role: Role
   if (fits(role, value, '')) hits.push(hitAt(text, from, from + value.length, rule));
 }
 
-const MAY_ASK = /pass|token|key|secret|pin\b|code/i;
+const MAY_ASK = /pass|token|key|secret|pin\b|code|rand |pwgen/i;
 const ASKS =
-  /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b[^\n]{0,140}\s{0,4}$/i;
+  /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b.{0,140}$/i;
+const FETCHES = /passw|[_.]pass\b|token(?![a-z])|[_.]key\b|apikey|secret|openssl rand |pwgen/i;
+const FETCHES_ANOTHER = /\b(?:git|ls|find|wc)\b|sum\b|hash|REDACTED|(?:\b|_)(?:id|name)\b|[a-z]Id\b/;
 
-/** The kind of credential that a message or a command ends by asking for. */
-export function askedFor(text: string): Role {
+/** The kind of credential that a message, a command, a query or a path ends by asking for. */
+export function askedFor(text: string, isRequest: boolean): Role {
   const end = text.slice(-160);
   const tail = end.slice(end.lastIndexOf('. ', end.length - 5) + 1);
-  const question = MAY_ASK.test(tail) && ASKS.exec(tail)?.[0];
-  const role = question ? roleInPhrase(question) : 'none';
-  return role === 'none' && question && /token\W*$/i.test(question) ? 'secret' : role;
+  if (!MAY_ASK.test(tail)) return 'none';
+  const question = ASKS.exec(tail)?.[0] ?? '';
+  const role = roleInPhrase(question);
+  if (role !== 'none') return role;
+  if (/token\W*$/i.test(question)) return 'secret';
+  return isRequest && text.length < 160 && FETCHES.test(text) && !FETCHES_ANOTHER.test(text) ? 'likely' : role;
 }
 
 /** The credential in the reply to such a question. */
@@ -212,8 +217,8 @@ export function findInAnswer(text: string, role: Role, hits: Hit[]): void {
   const word = text.trim();
   const start = text.indexOf(word);
   if (/\s/.test(word)) {
-    if (text.length < 200) findInProse(text, 0, 0, role, hits);
-  } else if (fits(role, word, '') && !/["{]/.test(word))
+    if (text.length < 200 && role !== 'likely') findInProse(text, 0, 0, role, hits);
+  } else if (fits(role, word, '') && !/["{]/.test(word) && (role !== 'likely' || !UUID.test(word)))
     hits.push(hitAt(text, start, start + word.length, role === 'password' ? NEARBY_PASSWORD : NEARBY));
 }
 

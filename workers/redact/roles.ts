@@ -1,4 +1,4 @@
-import { isSensitive, type Name, nameOf, type Role, roleInPhrase, unsure } from './names.ts';
+import { isCredentialIn, isSensitive, type Name, nameOf, type Role, roleInPhrase, unsure } from './names.ts';
 import { isCookieSecret } from './positions.ts';
 import { type Tape, TOKEN } from './tape.ts';
 
@@ -27,12 +27,11 @@ interface Siblings {
   described: boolean;
   name: string;
   type: string;
+  hasUser: boolean;
 }
 
 const MEMORY_TOOL = /^(?:memory_(?:search|get|list|recall)|(?:search|recall|retrieve|load)_memor(?:y|ies))$/;
 const FAILURE = /^\W*(?:\w*error|fail|could not|exception|no )/i;
-const NOT_IN_GROUP =
-  /name|user|login|mail|host|url|uri|region|project|scope|provider|method|scheme|description|domain|path|file|account|issuer|audience|example|pattern|title|\$/i;
 
 /** What the JSON around a value says of it: its key, its siblings, its column or the element before it. */
 export class Roles {
@@ -48,11 +47,12 @@ export class Roles {
   siblingsOf(frame: Frame): Siblings {
     if (frame.siblings) return frame.siblings;
     const { tape } = this;
-    const siblings: Siblings = { role: 'none', described: false, name: '', type: '' };
+    const siblings: Siblings = { role: 'none', described: false, name: '', type: '', hasUser: false };
     let isFlagged = false;
     for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
       if (tape.type[token] !== TOKEN.key) continue;
       const key = this.rawAt(token);
+      if (key === 'user' || key === 'username' || key === 'ssid') siblings.hasUser = true;
       if (key === 'logprob' || key === 'kty') siblings.type = key;
       if (
         tape.type[token + 1] === TOKEN.literal &&
@@ -99,12 +99,15 @@ export class Roles {
       else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
     }
     if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
+    if (key === 'key') {
+      if (/^(?:api|access|auth|licen[sc]e)$/.test(frame.key) || this.siblingsOf(frame).hasUser) return 'likely';
+    }
     if (name.role !== 'none') return this.tape.holdsOthers(token) && /errors$/i.test(frame.key) ? 'none' : name.role;
     if (frame.role === 'memory') return /error|name|path|source/i.test(key) ? 'none' : 'memory';
     if (frame.role === 'cookie')
       return name.half === null && isCookieSecret(key, this.rawAt(token)) ? 'likely' : 'none';
     if (frame.key === 'data' && frame.role === 'secret') return 'secret';
-    if ((frame.name.group || frame.role === 'password') && !NOT_IN_GROUP.test(key)) {
+    if ((frame.name.group || frame.role === 'password') && isCredentialIn(key)) {
       return this.tape.type[token] === TOKEN.number ? 'none' : 'likely';
     }
     return key.length < 3 && /^(?:d|p|q|dp|dq|qi|k)$/.test(key) && this.siblingsOf(frame).type === 'kty'

@@ -1,6 +1,6 @@
 import { credential, doubtful, eachMatch, type Hit, hitAt, MASK, matchAt, RANK } from './hit.ts';
 import { nameOf } from './names.ts';
-import { HEX, isPlaceholder, PROVIDER_ID } from './values.ts';
+import { HEX, isPlaceholder, isRandom, PROVIDER_ID, UUID } from './values.ts';
 import { wordShare } from './words.ts';
 
 /** Marker stem, what it is, and its pattern. A pattern has no capturing group and holds a run of 16 characters. */
@@ -142,7 +142,7 @@ export function findRandom(text: string, start: number, end: number, hits: Hit[]
     return;
   const prefix = /^[a-z](?:[a-z\d]{0,11}[_-]){1,3}(?=.{20})/.exec(token)?.[0] ?? '';
   const body = token.slice(prefix.length);
-  const saysSo = /(?:^|[_-])(?:sk|key|tok|token|secret|pat|api|live)[_-]/.test(prefix);
+  const saysSo = /(?:^|[_-])(?:sk|key|tok|token|secret|pat|api|live|private)[_-]/.test(prefix);
   const isMixed = /[a-z]/.test(body) && /[A-Z]/.test(body) && (/\d/.test(body) || body.length >= 32);
   const isPlain = body.length >= 32 && /^[A-Za-z\d]+$/.test(body) && /\d/.test(body) && !HEX.test(body);
   if (!(isMixed || isPlain || (saysSo && /^[A-Za-z\d]+$/.test(body)))) return;
@@ -159,4 +159,29 @@ export function findRandom(text: string, start: number, end: number, hits: Hit[]
   if (token.startsWith('//') || (before.endsWith('\n') && /^[\w+/]{58}/.test(before.slice(-61)))) return;
   const role = nameOf(NAME_BEFORE.exec(before.slice(-56))?.[1] ?? '').role;
   if (role !== 'id' && role !== 'opaque') hits.push(hitAt(text, start, end, RANDOM));
+}
+
+const GIVEN = doubtful('Random-looking value given to a client or a setting');
+/** The callee, with the arguments before this one, or the variable. */
+const GIVEN_TO =
+  /(?<=\b(?:(\w{1,40})\(\s{0,20}((?:(?:"[^"\n]{0,99}"|'[^'\n]{0,99}'|[\w.$]{1,40}),\s{0,20}){0,2})b?["']|([A-Z][A-Z\d_]{2,60}|login)=["']?))/y;
+const TAKES_A_KEY = /^(?:[A-Z]|init|start$|configure|setup|connect|login|new$|client$)|Client$/;
+const TAKES_AN_ID =
+  /^(?:get|find|load|delete|update|retrieve|is|equal|assert|parse|some|ok)|(?<!app)id$|hash|sha|md5|sum$|digest|error|exception|commit|account|zone|tag|head|build|release|run|job|trace|user|bytes|dec/i;
+
+/** Hex and UUIDs read as ids, except where a client is set up with one or a variable that names no id holds one. */
+export function findGiven(text: string, start: number, end: number, hits: Hit[]): void {
+  const given = end - start >= 24 && matchAt(GIVEN_TO, text, start);
+  if (!given) return;
+  const [, callee, earlier, variable] = given;
+  const token = text.slice(start, end);
+  const name = callee ?? variable;
+  const isTaken = callee
+    ? /["']/.test(text[end]) &&
+      (UUID.test(token)
+        ? /Client$|^init/.test(callee) && !earlier
+        : TAKES_A_KEY.test(callee) || /^["'][A-Z\d]{8,}["']/.test(earlier))
+    : HEX.test(token) && (token.length === 32 || /login/i.test(name));
+  if (isTaken && !TAKES_AN_ID.test(name) && nameOf(name).role === 'none' && !PROVIDER_ID.test(token) && isRandom(token))
+    hits.push(hitAt(text, start, end, GIVEN));
 }

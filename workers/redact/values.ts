@@ -10,8 +10,8 @@ export const PROVIDER_ID =
   /^(?:call|msg|toolu|srvtoolu|mcptoolu|tooluse|tool|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|vs|vsfb|fc|fco|rs|ws|ig|ctc|mcp|mcpl|mcpr|item|evt|event|conv|sess|ses|span|trace|group|batch|msgbatch|ftjob|org|proj|user|usr|acct|cus|ch|pi|pm|sub|si|in|price|prod|txn|re|tr|po|cs|seti|ord|order|inv|job|task|doc|dpl|prj|team|cntr|container|aitxt|aiobj|id|fp|pk|adk|lc|prt|wf|rec|node|sha\d+|md5|toolcall)[_-]/i;
 
 const REFERENCE = [
-  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
-  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
+  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
+  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
 ];
 const ASKS_FOR_ONE =
   /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*(?:\d\d[a-z_ -]+)?|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|redacted/i;
@@ -66,11 +66,16 @@ export function isRandom(value: string): boolean {
   return longest.length >= 10 ? wordShare(longest) < 0.55 && /\D/.test(longest) : wordShare(value) < 0.25;
 }
 
-/** Not a word or an identifier: letters with digits or signs, or letters at random. */
+/** Longer than words are, without the ending of a long word or a part that names give themselves. */
+const RUN_TOGETHER =
+  /^(?:\w+[:/])?(?!.*(?:pass|secret|token|key|auth|name|config|serv|search|manag|cloud|crypt))[a-z]{13,40}(?<!(?:[st]ion|[ae]nt|ing|ed|ble|ly|it(?:y|ie)|ive|al|ou|[ae]nce|ure|ize|ship|ic)s?)$/;
+
+/** Not a word or an identifier: letters with digits or signs, letters at random, or words run together. */
 export function looksMadeUp(value: string): boolean {
-  if (value.length < 6 || /\s/.test(value) || !/\p{L}/u.test(value)) return false;
+  if (value.length < 6 || /\s|^[a-z]+\?$/.test(value) || !/\p{L}/u.test(value)) return false;
   return (
     /\d|[!@#$%^&+=?~]|\w\*+\w|^\w+\*$/.test(value) ||
+    RUN_TOGETHER.test(value) ||
     (value.length >= 8 && /^[\w./-]+$/.test(value) && wordShare(value) < 0.45)
   );
 }
@@ -90,7 +95,7 @@ export const looksStrong = (value: string): boolean =>
   !isTechnical(value);
 
 const TECHNICAL =
-  /^(?:[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
+  /^(?:[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
 
 const EXPRESSION =
   /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
@@ -125,29 +130,34 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
       if (/^\p{Lu}?[\p{Ll}\p{Lo} ]+$/u.test(value) && !/^[a-z]+$/.test(value) && nameOf(value).role === 'password')
         return undefined;
       return value.includes(' ') &&
-        /password|contrase|senha|charac/i.test(value) &&
-        (isProse(value) || /^[A-Z][A-Za-z ]+$/.test(value))
+        /passwor|contrase|senha|charac/i.test(value) &&
+        (isProse(value) || /^[A-Z][A-Za-z ]+[?:.]?$/.test(value))
         ? undefined
         : PASSWORD;
     case 'secret':
       return isProse(value) ||
         isPattern(value) ||
-        /^https?:\/\/|^\d{1,3}$|^[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}(?:\.[\dx]|$)/.test(value)
+        /^https?:\/\/|^\d{1,3}$|^[\^~]\d|^[A-Z][a-z]+(?: [A-Za-z]+){1,2}$|^[a-z-]+(?:\/[a-z_-]+)+$/.test(value)
         ? undefined
         : SECRET;
     case 'likely':
       if (WEAK_PASSWORDS.has(value) || isRandom(value) || isGrouped(value) || /^\d{8,}$/.test(value))
-        return isPattern(value) ? undefined : SECRET;
-      return looksMadeUp(value) && !isTechnical(value) && !isPattern(value) ? SECRET : undefined;
+        return isPattern(value) || /^0x\w{40}$/.test(value) ? undefined : SECRET;
+      return ((looksMadeUp(value) && !isTechnical(value)) ||
+        RUN_TOGETHER.test(value) ||
+        looksStrong(/^[a-z\d]+\/(\w+)$/.exec(value)?.[1] ?? '')) &&
+        !isPattern(value)
+        ? SECRET
+        : undefined;
     case 'maybe':
       return isRandom(value) &&
         !UUID.test(value) &&
         !isTechnical(value) &&
-        !/\.\w{2,5}$|\/.*[-_]|[:([]|[a-z]{3}[-_][\da-f]{16,}$/.test(value)
+        !/^(?:[\dA-F]{16}|[\dA-F]{40})$|\.\w{2,5}$|\/.*[-_]|[:([]|[a-z]{3}[-_][\da-f]{16,}$/.test(value)
         ? DOUBT
         : undefined;
     case 'pin':
-      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value)
+      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !/^\d{4}-\d\d-\d\d$|^GPIO/.test(value)
         ? PIN
         : undefined;
     case 'cookie':
@@ -191,7 +201,7 @@ export function echoes(value: string): boolean {
 }
 
 const CODE =
-  /^[!(*&]?[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|[-:"'\w$.]*(?:[)\]>,.(]|$))|!?$)/;
+  /^[!(*&]?[A-Za-z_$@:][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<](?:$|[-:"'\w$.]*(?:[)\]>,.(]|(?<=[a-z]{3})=|$))|!?$)/;
 
 /** Without the punctuation of the sentence, list or call around it. */
 export function trimmed(value: string): string {
@@ -204,7 +214,9 @@ export function trimmed(value: string): string {
 }
 
 /** A variable, a member or a call, as opposed to a literal that was written without quotes. */
-export function isCode(value: string): boolean {
+export function isCode(given: string): boolean {
+  // As in Uint8Array.
+  const value = given.replace(/(?<=int|[bB]ase|sha)\d+(?=[A-Z][a-z]{2})/, '');
   if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
   if (/[([<]/.test(value))
     return !/\d\d/.test(

@@ -27,7 +27,10 @@ export interface Reader {
   value?(text: string, field: Field, hits: Hit[]): void;
   number(digits: string, field: Field): Hit | undefined;
   /** For a credential that one message or command asks for, and the next message or result gives. */
-  conversation?: { askedFor(text: string): Role; findInAnswer(text: string, role: Role, hits: Hit[]): void };
+  conversation?: {
+    askedFor(text: string, isRequest: boolean): Role;
+    findInAnswer(text: string, role: Role, hits: Hit[]): void;
+  };
 }
 
 interface Key {
@@ -179,16 +182,7 @@ export class Walk {
         else if (name.role === 'id') this.streams.noteId(key, frame.inDelta, tape.start[token], tape.end[token]);
         if (this.onlyStreams) continue;
         this.readString(token, field);
-        if (
-          name.half === 'content' ||
-          name.half === 'description' ||
-          key === 'stdout' ||
-          key === 'message' ||
-          key === 'command' ||
-          key === 'cmd' ||
-          key === 'arguments'
-        )
-          this.converse(token);
+        if (name.speaks) this.converse(token, name.speaks === 'request');
       } else if (type === TOKEN.number) {
         if (key === 'index' || key.endsWith('_index')) this.streams.noteIndex(this.rawAt(token));
         const hit = this.onlyStreams ? undefined : this.pass.reader.number(this.rawAt(token), field);
@@ -329,7 +323,7 @@ export class Walk {
     if (inner.length > 0) this.keep(tape.start[token]);
   }
 
-  private converse(token: number): void {
+  private converse(token: number, isRequest: boolean): void {
     const { tape, inner, pass } = this;
     const { conversation } = pass.reader;
     const length = tape.end[token] - tape.start[token];
@@ -340,7 +334,7 @@ export class Walk {
       moveHits(inner, escapedOffsets(raw));
       this.keep(tape.start[token]);
     }
-    pass.asked = conversation.askedFor(raw);
+    pass.asked = conversation.askedFor(raw, isRequest);
   }
 
   private keep(offset: number): void {

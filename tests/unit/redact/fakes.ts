@@ -17,6 +17,12 @@ export function fakes(seed: number) {
     token: (length = 32) => `${from(BASE62, length - 3)}7Qx`,
     hex: (length = 32) => `${from('0123456789abcdef', length - 2)}e4`,
     words: () => [word(), word(), word(), word()].join(' '),
+    joined: () => `${word()}${word()}${from('kmprx', 1)}${word()}k`,
+    dashed: () => `${word()}-${word()}-${from('123456789', 2)}`,
+    capitals: () => `B${word()}T${word()}${from('1789', 2)}`,
+    uuid: () => [8, 4, 4, 4, 12].map((length) => from('0123456789abcdef', length)).join('-'),
+    groups: () => [0, 1, 2, 3].map(() => from(LOWER, 4)).join(' '),
+    code: () => `${from('bdfgk', 3)}${from('123456789', 2)}-${from('123456789', 1)}${from('qxzvj', 4)}`,
     digits: (length = 6) => from('123456789', length),
   };
 }

@@ -17,6 +17,13 @@ function plant(line: string, seed: number): { documents: string[]; secrets: stri
     T: fake.token,
     W: fake.words,
     D: fake.digits,
+    L: fake.joined,
+    K: fake.dashed,
+    S: fake.capitals,
+    U: fake.uuid,
+    G: fake.groups,
+    C: fake.code,
+    E: () => fake.hex(8),
   };
   const secrets: string[] = [];
   const text = line
