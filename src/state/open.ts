@@ -56,14 +56,21 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
         chosenFormat.value = undefined;
         busy.value = false;
       });
-      focusViewIfIdle();
-      spoken.value = `Opened ${plural(opened.runs.length, 'run')} with ${plural(opened.stepCount, 'step')}.`;
+      greet(opened);
     } finally {
       if (loading === mine) abandonLoading();
     }
-    await scan();
+    await scan(rowsDrawn());
   });
   warmUp();
+}
+
+/** The scan keeps every core busy, so the rows go first. A hidden tab draws nothing, and does not wait. */
+function rowsDrawn(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
 }
 
 /** Opens more files beside those that are open, so that equal secrets get equal markers in all of them. */
@@ -113,13 +120,21 @@ async function change(read: () => Promise<Overview | undefined>): Promise<void> 
   await attempt(async () => {
     try {
       const opened = await read();
-      if (opened) showChanged(opened);
+      if (opened) {
+        showChanged(opened);
+        greet(opened);
+      }
       refreshText();
     } finally {
       busy.value = false;
     }
     await scan();
   });
+}
+
+function greet({ runs, stepCount }: Overview): void {
+  focusViewIfIdle();
+  spoken.value = `Opened ${plural(runs.length, 'run')} with ${plural(stepCount, 'step')}.`;
 }
 
 function show(crew: Crew, next: Overview): void {

@@ -24,10 +24,11 @@ export async function setRedacting(value: boolean): Promise<void> {
 }
 
 /** Scans the open files under the current rules. */
-export async function scan(): Promise<void> {
+export async function scan(after?: Promise<unknown>): Promise<void> {
   const mine = ++latestScan;
   scanning.value = true;
   try {
+    if (after) await after;
     await engine.value?.core.scan(rules.value);
   } finally {
     if (mine === latestScan) {

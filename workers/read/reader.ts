@@ -6,6 +6,7 @@ import type { SourceRecord, Wrapper } from './record.ts';
 import { firstKey, nextSibling } from './recover.ts';
 import { Refusal } from './refusal.ts';
 import { CELLS_KEY, RecordScan, type Surroundings } from './scan-record.ts';
+import { SliceDecoder } from './slice-decoder.ts';
 import { describeStray, isUndecided, startsList, startsRecord, strayEnd } from './stray.ts';
 
 export interface ReaderOptions {
@@ -52,6 +53,7 @@ export class RecordReader {
   private store = new Uint8Array(0);
   private bytes = this.store;
   private words = new DataView(this.store.buffer);
+  private slices = new SliceDecoder(this.store);
   /** The file offset of `bytes[0]`. */
   private base = 0;
   /** Where reading goes on. Inside a record, that is at a bracket of its own or the closing one of a wrapper key. */
@@ -77,8 +79,7 @@ export class RecordReader {
     if (length > this.store.length) this.store = new Uint8Array(Math.ceil(length * 1.5));
     if (this.at > 0 || rest.buffer !== this.store.buffer) this.store.set(rest);
     this.store.set(chunk, rest.length);
-    this.bytes = this.store.subarray(0, length);
-    this.words = new DataView(this.store.buffer, 0, length);
+    this.lookAt(length);
     this.base += this.at;
     this.scan.brokenUpTo = Math.max(0, this.scan.brokenUpTo - this.at);
     this.at = 0;
@@ -101,9 +102,15 @@ export class RecordReader {
     if (this.open.length > 0) this.giveUp(0, this.line);
     this.base += this.bytes.length;
     this.at = this.scan.brokenUpTo = 0;
-    this.store = this.bytes = new Uint8Array(0);
-    this.words = new DataView(this.store.buffer);
+    this.store = new Uint8Array(0);
+    this.lookAt(0);
     return betweenRecords;
+  }
+
+  private lookAt(length: number): void {
+    this.bytes = this.store.subarray(0, length);
+    this.words = new DataView(this.store.buffer, 0, length);
+    this.slices = new SliceDecoder(this.bytes);
   }
 
   private advance(last: boolean): void {
@@ -230,7 +237,7 @@ export class RecordReader {
     let end = bytes[at] === B.QUOTE ? B.stringEnd(bytes, this.words, at + 1) : at + 1;
     while (end < bytes.length && bytes[end] !== B.COMMA && bytes[end] !== B.CLOSE_LIST && !B.isSpace(bytes[end])) end++;
     if (end === bytes.length && !last) return false;
-    const text = B.decode(bytes.subarray(at, end));
+    const text = this.slices.decode(at, end);
     const ranges = [this.base + at, this.base + end];
     this.emit({ ...this.newRecord(list.key, list.wrapper), text, ranges }, false);
     this.at = end;
@@ -310,10 +317,10 @@ export class RecordReader {
     for (const edge of this.scan.bigIntegers) {
       if (edge > end) break;
       // An integer that touches a cut may have lost digits: its string stays open, and is dropped.
-      record.text += B.decode(this.bytes.subarray(from, edge)) + (edge < end ? '"' : '');
+      record.text += this.slices.decode(from, edge) + (edge < end ? '"' : '');
       from = edge;
     }
-    record.text += B.decode(this.bytes.subarray(from, end));
+    record.text += this.slices.decode(from, end);
     record.ranges.push(this.base + this.at, this.base + end);
     if (this.scan.sawEmptyWrapper) record.identity ??= {};
     this.line += this.scan.lines;

@@ -63,10 +63,14 @@ export class Source {
   }
 
   /** Makes `blob` a copy of the snapshot. This is off the open path because the copy takes time. */
-  async detach(): Promise<void> {
+  async detach(tick: Tick): Promise<void> {
     if (!this.snapshot || this.detached) return;
-    const blocks = Array.from({ length: Math.ceil(this.size / BLOCK_BYTES) }, (_, block) => this.block(block));
-    this.blob = new Blob(await Promise.all(blocks));
+    const parts: Blob[] = [];
+    for await (const block of this.stream()) {
+      parts.push(new Blob([block as Uint8Array<ArrayBuffer>]));
+      await tick(0);
+    }
+    this.blob = new Blob(parts);
     this.detached = true;
   }
 

@@ -8,11 +8,21 @@ import { decode } from '../read/bytes.ts';
 import { columnName } from '../read/columns.ts';
 import { parseExactly } from '../read/parse.ts';
 import type { RecordPlace } from '../read/record.ts';
+import { SliceDecoder } from '../read/slice-decoder.ts';
 import type { Source } from '../read/source.ts';
 import type { Redaction } from '../redact/redaction.ts';
 import type { TraceView } from './context.ts';
 
 const WAITING = '…';
+
+const decoders = new WeakMap<ArrayBufferLike, SliceDecoder>();
+
+/** A source's reads are parts of its blocks, so a pass over the file decodes many records at once. */
+function decodeInBlock({ buffer, byteOffset, length }: Uint8Array): string {
+  const decoder = decoders.get(buffer) ?? new SliceDecoder(new Uint8Array(buffer));
+  decoders.set(buffer, decoder);
+  return decoder.decode(byteOffset, byteOffset + length);
+}
 
 /** The trace through the given redaction, or as it is. */
 export function createView(trace: Trace, sources: Source[], redaction: Redaction | null): TraceView {
@@ -33,7 +43,8 @@ export function createView(trace: Trace, sources: Source[], redaction: Redaction
     let text = '';
     for (let index = 0; index < place.ranges.length; index += 2) {
       const bytes = await source.read(place.ranges[index], place.ranges[index + 1]);
-      text += decode(redaction?.splice(source, place.ranges[index], bytes) ?? bytes);
+      const spliced = redaction?.splice(source, place.ranges[index], bytes) ?? bytes;
+      text += spliced === bytes ? decodeInBlock(bytes) : decode(spliced);
     }
     return text;
   };
