@@ -21,6 +21,8 @@ export interface Command {
   group: 'Tree' | 'Find' | 'Waterfall' | 'Views' | 'Files' | 'Redaction' | 'Export' | 'Help';
   /** As `KeyboardEvent.key`, after `Mod+` for Ctrl or Cmd. */
   keys?: string[];
+  /** Whom or what an export is for. */
+  purpose?: string;
   /** It works with no trace open. */
   always?: boolean;
   run(): unknown;
@@ -38,6 +40,13 @@ const inWaterfall = (action: () => void) => () => {
 function moveRun(by: number): void {
   const count = overview.value?.runs.length ?? 1;
   selectRun((runIndex.value + by + count) % count);
+}
+
+/** The tabs that have no details pane turn to the review. */
+function hideText(): void {
+  const button = document.querySelector<HTMLElement>('#hide-text, .hide-offer');
+  if (button) button.click();
+  else showDialog('review');
 }
 
 // biome-ignore format: a table reads best at one command a line
@@ -85,17 +94,17 @@ export const COMMANDS: readonly Command[] = [
 
   { id: 'redact', group: 'Redaction', title: 'Switch redaction on screen', keys: ['r'], run: () => setRedacting(!redacting.value) },
   { id: 'review', group: 'Redaction', title: 'Review what is hidden', keys: ['R'], run: () => showDialog('review') },
-  { id: 'hide-text', group: 'Redaction', title: 'Hide text of this step everywhere', keys: ['H'], run: () => document.getElementById('hide-text')?.click() },
+  { id: 'hide-text', group: 'Redaction', title: 'Hide text of this step everywhere', keys: ['H'], run: hideText },
   { id: 'download', group: 'Redaction', title: 'Download redacted copy', keys: ['D'], run: download((remote) => remote.core.redactedCopy()) },
 
-  { id: 'timeline', group: 'Export', title: 'Timeline JSON', run: download((remote) => remote.core.timelineJson()) },
-  { id: 'report', group: 'Export', title: 'HTML report', run: () => saveReport(false) },
-  { id: 'full-report', group: 'Export', title: 'HTML report with payloads', run: () => saveReport(true) },
-  { id: 'markdown', group: 'Export', title: 'Markdown', run: saveMarkdown },
+  { id: 'report', group: 'Export', title: 'HTML report', purpose: 'a manager', run: () => saveReport(false) },
+  { id: 'full-report', group: 'Export', title: 'HTML report with payloads', purpose: 'an engineer', run: () => saveReport(true) },
+  { id: 'markdown', group: 'Export', title: 'Markdown', purpose: 'an issue tracker', run: saveMarkdown },
   { id: 'copy-markdown', group: 'Export', title: 'Copy Markdown', run: copyMarkdown },
-  { id: 'copy-prompt', group: 'Export', title: 'Copy as a prompt', run: copyPrompt },
-  { id: 'interactive', group: 'Export', title: 'Interactive copy', run: download(interactiveCopy) },
-  { id: 'gif', group: 'Export', title: 'Replay GIF', run: saveGif },
+  { id: 'copy-prompt', group: 'Export', title: 'Copy as a prompt', purpose: 'your own LLM', run: copyPrompt },
+  { id: 'interactive', group: 'Export', title: 'Interactive copy', purpose: 'a colleague', run: download(interactiveCopy) },
+  { id: 'gif', group: 'Export', title: 'Replay GIF', purpose: 'a post or a chat', run: saveGif },
+  { id: 'timeline', group: 'Export', title: 'Timeline JSON', purpose: 'scripts', run: download((remote) => remote.core.timelineJson()) },
 
   { id: 'palette', group: 'Help', title: 'Command palette', keys: ['Mod+k'], always: true, run: () => showDialog('palette') },
   { id: 'keys', group: 'Help', title: 'All keys', keys: ['?'], always: true, run: () => showDialog('keys') },

@@ -23,7 +23,8 @@ export function focusView(options?: FocusOptions): void {
 
 /** For when what had focus is about to go. It leaves focus alone if the user has put it somewhere else. */
 export function focusViewIfIdle(): void {
-  setTimeout(() => document.activeElement?.matches('body, #open-files') && focusView({ preventScroll: true }));
+  const idle = 'body, #open-files, .centre > .tabs > [aria-selected=false]';
+  setTimeout(() => document.activeElement?.matches(idle) && focusView({ preventScroll: true }));
 }
 
 /** Focuses an element once the view that holds it has rendered. */

@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import { EyeOff } from 'lucide-preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { plural } from '../../model/format.ts';
@@ -10,7 +11,8 @@ import { Dialog } from '../common/dialog.tsx';
 import { addTerms } from './review-state.ts';
 import './hide-selection.css';
 
-const PANE = '[aria-label="Step details"]';
+/** The places that quote the trace. */
+const QUOTING = '#step-details, .summary, .story, .compare-diff, .replay-caption';
 /** Enough for any name; it keeps the text box quick on a huge payload. */
 const PICKER_CHARACTERS = 100_000;
 const OFFER_SIZE_PX = { width: 170, height: 44 };
@@ -42,10 +44,14 @@ interface Offer {
   y: number;
 }
 
-function offerFor(pane: Element | null | undefined): Offer | null {
+const offer = signal<Offer | null>(null);
+
+function offerForSelection(): Offer | null {
   const selection = getSelection();
   const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
-  if (!range || !pane?.contains(range.commonAncestorContainer)) return null;
+  const holder = range?.commonAncestorContainer;
+  const element = holder instanceof Element ? holder : holder?.parentElement;
+  if (!range || !element?.closest(QUOTING) || element.closest('dialog')) return null;
   const terms = termsIn(String(selection));
   if (terms.length === 0) return null;
   const { left, bottom } = range.getBoundingClientRect();
@@ -72,7 +78,7 @@ function TextPicker({ text, onPick, onClose }: { text: string; onPick(terms: str
     <Dialog title="Hide text everywhere" onClose={onClose}>
       <form class="text-picker" onSubmit={submit}>
         <label>
-          Select with Shift and the arrow keys, then press Enter
+          Select text here (Shift and the arrow keys, then Enter), or type it below
           <textarea
             ref={box}
             class="field"
@@ -106,13 +112,11 @@ function TextPicker({ text, onPick, onClose }: { text: string; onPick(terms: str
   );
 }
 
-/** Goes inside the details pane. It turns what is selected there into one of the user's terms. */
-export function HideSelection() {
-  const button = useRef<HTMLButtonElement>(null);
-  const [offer, setOffer] = useState<Offer | null>(null);
-  const [paneText, setPaneText] = useState<string | null>(null);
-  const pane = () => button.current?.closest<HTMLElement>(PANE);
+const keepSelection = (event: MouseEvent) => event.preventDefault();
+const hide = (terms: string[]) => attempt(() => hideEverywhere(terms));
 
+/** A button beside selected text, which turns it into one of the user's terms. */
+export function HideOffer() {
   useEffect(() => {
     const listening = new AbortController();
     let dragging = false;
@@ -120,7 +124,7 @@ export function HideSelection() {
       const onOffer = target instanceof Element && target.closest('.hide-offer') !== null;
       if (type.startsWith('pointer')) dragging = type === 'pointerdown' && !onOffer;
       // A button that appeared under a dragging pointer would catch the selection.
-      setOffer(dragging ? null : offerFor(pane()));
+      offer.value = dragging ? null : offerForSelection();
     };
     for (const type of ['selectionchange', 'scroll', 'pointerdown', 'pointerup', 'pointercancel']) {
       document.addEventListener(type, update, { capture: true, signal: listening.signal });
@@ -128,45 +132,47 @@ export function HideSelection() {
     return () => listening.abort();
   }, []);
 
-  const hide = (terms: string[]) => {
-    setPaneText(null);
-    attempt(() => hideEverywhere(terms));
-  };
-  const keepSelection = (event: MouseEvent) => event.preventDefault();
+  const shown = offer.value;
+  return (
+    shown && (
+      <button
+        type="button"
+        class="button primary hide-offer"
+        tabIndex={-1}
+        style={{ left: `${shown.x}px`, top: `${shown.y}px` }}
+        onMouseDown={keepSelection}
+        onClick={() => hide(shown.terms)}
+      >
+        <EyeOff aria-hidden="true" />
+        Hide everywhere
+      </button>
+    )
+  );
+}
+
+/** Goes inside the details pane. It hides what is selected, or else asks what to hide. */
+export function HideSelection() {
+  const [paneText, setPaneText] = useState<string | null>(null);
+  const close = () => setPaneText(null);
   const pick = () => {
-    const selected = offerFor(pane());
-    const content = pane()?.querySelector<HTMLElement>('[role="tabpanel"]') ?? pane();
+    const selected = offerForSelection();
+    const pane = document.getElementById('step-details');
+    const content = pane?.querySelector<HTMLElement>('[role="tabpanel"]') ?? pane;
     if (selected) hide(selected.terms);
     // biome-ignore lint/performance/useDomNodeTextContent: the line breaks of the layout are wanted
     else setPaneText(content?.innerText.slice(0, PICKER_CHARACTERS) ?? '');
   };
+  const onPick = (terms: string[]) => {
+    close();
+    hide(terms);
+  };
   return (
     <>
-      <button
-        id="hide-text"
-        ref={button}
-        type="button"
-        class="chip hide-text"
-        onMouseDown={keepSelection}
-        onClick={pick}
-      >
+      <button id="hide-text" type="button" class="chip hide-text" onMouseDown={keepSelection} onClick={pick}>
         <EyeOff aria-hidden="true" />
-        {offer ? 'Hide selection' : 'Hide text…'}
+        {offer.value ? 'Hide selection' : 'Hide text…'}
       </button>
-      {offer && (
-        <button
-          type="button"
-          class="button primary hide-offer"
-          tabIndex={-1}
-          style={{ left: `${offer.x}px`, top: `${offer.y}px` }}
-          onMouseDown={keepSelection}
-          onClick={() => hide(offer.terms)}
-        >
-          <EyeOff aria-hidden="true" />
-          Hide everywhere
-        </button>
-      )}
-      {paneText !== null && <TextPicker text={paneText} onPick={hide} onClose={() => setPaneText(null)} />}
+      {paneText !== null && <TextPicker text={paneText} onPick={onPick} onClose={close} />}
     </>
   );
 }

@@ -2,6 +2,7 @@ import { Info } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../model/format.ts';
 import type { Tally } from '../../model/review.ts';
+import { focusSoon } from '../../state/dialogs.ts';
 import { rules, scanning } from '../../state/redaction.ts';
 import { Dialog } from '../common/dialog.tsx';
 import { Tabs } from '../common/tabs.tsx';
@@ -29,6 +30,10 @@ export function ReviewPanel({ onClose }: { onClose(): void }) {
     failure.value = '';
     onClose();
   };
+  const toTerms = () => {
+    setSection('Your rules');
+    focusSoon('new-terms');
+  };
   return (
     <Dialog title="Review redaction" class="review" onClose={close}>
       <div class="review-intro">
@@ -39,8 +44,12 @@ export function ReviewPanel({ onClose }: { onClose(): void }) {
         <div class="review-caveat">
           <Info aria-hidden="true" />
           <p>
-            <strong>Names and addresses in prose are not found.</strong> Add them to your rules, or share the structure
-            only: the tree, times, statuses, counts and the identifiers of tools, models and agents.
+            <strong>Names and addresses in prose are not found.</strong>{' '}
+            <button type="button" class="link" onClick={toTerms}>
+              Add them to your rules
+            </button>
+            , or share the structure only: the tree, times, statuses, counts and the identifiers of tools, models and
+            agents.
           </p>
           <label class="review-check">
             <input

@@ -1,6 +1,6 @@
 import { X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import { useId, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { plural } from '../../model/format.ts';
 import { pointerFault } from '../../model/pointer.ts';
 import { mergeRules, readRuleFile, termFault, writeRuleFile } from '../../model/rule-file.ts';
@@ -24,7 +24,7 @@ interface RuleListProps {
 }
 
 function RuleList({ list, label, noun, example, faultOf, onAdd, children }: RuleListProps) {
-  const id = useId();
+  const id = `new-${list}`;
   const field = useRef<HTMLInputElement>(null);
   const [draft, setDraft] = useState('');
   const [fault, setFault] = useState<string | null>(null);
@@ -147,7 +147,8 @@ export function RuleEditor() {
         faultOf={termFault}
         onAdd={(term) => attemptInPanel(() => addTerms([term]))}
       >
-        Hidden wherever it occurs. You can also select text in a step’s details and hide it from there.
+        Hidden wherever it occurs whole, so add a first name or a surname that also stands alone. You can also select
+        text in the page to hide it.
       </RuleList>
       <RuleList
         list="pointers"

@@ -32,12 +32,13 @@ export function ExportMenu({ disabled }: { disabled: boolean }) {
       </button>
       {open && (
         <div class="popup menu" role="menu" aria-label="Redacted exports" onKeyDown={onMenuKey}>
-          {COMMANDS.filter(({ group }) => group === 'Export').map(({ id, title }) => (
+          {COMMANDS.filter(({ group }) => group === 'Export').map(({ id, title, purpose }) => (
             <button
               type="button"
               role="menuitem"
               tabIndex={-1}
               key={id}
+              data-purpose={purpose && `for ${purpose}`}
               onClick={() => {
                 close();
                 runCommand(id);

@@ -13,7 +13,16 @@ const KEY_SIGNS: Record<string, string> = {
   'Mod+k': 'Ctrl/⌘ K',
 };
 
-function Keys({ keys = [] }: Command) {
+/** The player and the comparison hear these themselves, while focus is inside them. */
+const VIEW_KEYS = [
+  { group: 'In the replay', title: 'Play or pause', keys: ['Space'] },
+  { group: 'In the replay', title: 'Previous or next step', keys: ['ArrowLeft', 'ArrowRight'] },
+  { group: 'In the replay', title: 'Start or end', keys: ['Home', 'End'] },
+  { group: 'In the replay', title: 'Slower or faster', keys: ['-', '+'] },
+  { group: 'In the comparison', title: 'Previous or next difference', keys: ['ArrowLeft', 'ArrowRight'] },
+];
+
+function Keys({ keys = [] }: Pick<Command, 'keys'>) {
   return (
     <span class="keys">
       {keys.map((key) => (
@@ -24,7 +33,7 @@ function Keys({ keys = [] }: Command) {
 }
 
 export function KeyList() {
-  const bound = COMMANDS.filter(({ keys }) => keys);
+  const bound = [...COMMANDS.filter(({ keys }) => keys), ...VIEW_KEYS];
   return (
     <>
       <label class="key-choice">
@@ -38,7 +47,7 @@ export function KeyList() {
             {bound
               .filter((command) => command.group === group)
               .map((command) => (
-                <p key={command.id}>
+                <p key={command.title}>
                   {command.title} <Keys {...command} />
                 </p>
               ))}

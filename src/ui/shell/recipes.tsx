@@ -1,13 +1,14 @@
 import { Copy } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { RECIPES } from '../../model/recipes.ts';
-import { announce, attempt } from '../../state/notices.ts';
+import { copyText } from '../../state/clipboard.ts';
+import { attempt } from '../../state/notices.ts';
 import './welcome.css';
 
 export function Recipes() {
   const [chosen, setChosen] = useState(0);
   const { intro, code, checked } = RECIPES[chosen];
-  const copy = () => attempt(() => navigator.clipboard.writeText(code).then(() => announce('Recipe copied.')));
+  const copy = () => attempt(() => copyText(code, 'Recipe copied.'));
   return (
     <div class="recipes">
       <div class="recipe-head">

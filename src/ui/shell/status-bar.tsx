@@ -7,11 +7,17 @@ import { alertText, attempt, remark, spoken } from '../../state/notices.ts';
 import { busy, cancelTask, tasks } from '../../state/open.ts';
 import { redacting, scan, scanning } from '../../state/redaction.ts';
 import { runCommand } from '../../state/run-command.ts';
-import { overview, wording } from '../../state/trace.ts';
+import { overview, tab, wording } from '../../state/trace.ts';
 
 function dismiss(): void {
   alertText.value = null;
   focusViewIfIdle();
+}
+
+/** On a narrow screen they lie out of sight, under the view. */
+function toDetails(): void {
+  runCommand('details');
+  document.getElementById('step-details')?.scrollIntoView();
 }
 
 export function Alert() {
@@ -68,7 +74,10 @@ export function StatusBar() {
       <span class="visually-hidden" role="status">
         {spoken.value}
       </span>
-      {overview.value && characterKeys.value && (
+      <button type="button" class="link to-details" onClick={toDetails}>
+        Details
+      </button>
+      {overview.value && tab.value === 'Waterfall' && characterKeys.value && (
         <span class="wide-only">
           <kbd>↑</kbd> <kbd>↓</kbd> move &nbsp; <kbd>e</kbd> next failure
         </span>

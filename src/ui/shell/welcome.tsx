@@ -35,6 +35,7 @@ export function Welcome() {
         <p class="link-row">
           <CommandLink id="open-folder" />
           {canFollow && <CommandLink id="follow" />}
+          <CommandLink id="recipes" />
         </p>
         <ul class="muted formats" aria-label="Formats">
           {Object.values(FORMAT_NAMES)

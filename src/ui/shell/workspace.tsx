@@ -8,6 +8,7 @@ import { Tabs } from '../common/tabs.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { StepDetails } from '../details/step-details.tsx';
 import { Verdict } from '../diagnosis/verdict.tsx';
+import { HideOffer } from '../redaction/hide-selection.tsx';
 import { RunList } from '../runs/run-list.tsx';
 import { RunFigures } from '../statistics/run-figures.tsx';
 import { TAB_VIEWS } from './views.tsx';
@@ -47,6 +48,7 @@ export function Workspace() {
           <StepDetails />
         </div>
       )}
+      <HideOffer />
     </div>
   );
 }

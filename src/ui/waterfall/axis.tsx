@@ -3,7 +3,7 @@ import { formatTick, ticksOf } from '../../model/time-scale.ts';
 import { timeScale, zoom } from '../../state/zoom.ts';
 
 const TICK_SPACING_PX = 76;
-const LABEL_PX = 44;
+const LABEL_PX = 50;
 
 /** Where a point of the line lies in the view, in percent, kept just outside it when it is far off. */
 export function percentInView(at: number): number {
