@@ -1,17 +1,8 @@
 import { readFileSync } from 'node:fs';
-import type { Page } from '@playwright/test';
-import { chooseFiles, expect, expectAccessible, openTrace, test } from './support/page.ts';
+import { chooseFiles, expect, expectAccessible, expectUsable, openTrace, test } from './support/page.ts';
 import { button, callLines, press, searchbox, selectedRow, tree } from './support/waterfall.ts';
 
 const DAMAGED = { name: 'support.jsonl', text: `${readFileSync('fixtures/samples/support-bot.jsonl', 'utf8')}Done.\n` };
-
-async function expectUsable(page: Page, within?: string): Promise<void> {
-  await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
-  await expectAccessible(page, within);
-  const sticksOut = () =>
-    [...document.querySelectorAll('html, main, .dialog-body')].some((box) => box.scrollWidth > box.clientWidth);
-  expect(await page.evaluate(sticksOut)).toBe(false);
-}
 
 for (const colorScheme of ['light', 'dark'] as const) {
   for (const width of [375, 768, 1024, 1440]) {

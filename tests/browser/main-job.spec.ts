@@ -64,6 +64,8 @@ for (const place of ['file://', 'a sub-path']) {
 
     await tabTo(page, button(page, 'Export'));
     await press(page, 'Enter');
+    await expect(page.getByRole('menuitem').first()).toBeFocused();
+    await press(page, 'End');
     await expect(page.getByRole('menuitem', { name: 'Timeline JSON' })).toBeFocused();
     const exported = (await downloadOf(page, () => press(page, 'Enter'))).bytes.toString();
     expect(JSON.parse(exported).runs).toMatchObject([{ outcome: 'failed' }]);

@@ -128,7 +128,7 @@ test('text selected with the keyboard is hidden everywhere', async ({ page }) =>
   await page.keyboard.press('Escape');
   await expect(page.getByRole('button', { name: 'Hide text…' })).toBeFocused();
   await page.keyboard.press('H');
-  const box = page.getByRole('textbox', { name: /^Select with Shift/ });
+  const box = page.getByRole('textbox', { name: /^Select text here/ });
   await expect(box).toBeFocused();
   await expectAccessible(page);
   const lines = (await box.inputValue()).split('\n');

@@ -88,3 +88,12 @@ export async function expectAccessible(page: Page, within = 'html'): Promise<voi
     ),
   ).toEqual([]);
 }
+
+/** Once nothing is loading, axe is content and nothing scrolls sideways. */
+export async function expectUsable(page: Page, within?: string): Promise<void> {
+  await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+  await expectAccessible(page, within);
+  const sticksOut = () =>
+    [...document.querySelectorAll('html, main, .dialog-body')].some((box) => box.scrollWidth > box.clientWidth);
+  expect(await page.evaluate(sticksOut)).toBe(false);
+}
