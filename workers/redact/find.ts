@@ -48,7 +48,7 @@ const sight = createCueFinder([
   ...cued(['memor'], { find: findMemoryBlocks }),
   ...cued(ACCESS_CUES, NEAR_ACCESS),
   ...cued(['kind: '], { find: findInManifests }),
-  ...cued(['/home/', '-home-', 'users', 'and settings'], { find: findHomeFolders }),
+  ...cued(['/home/', '\\home\\', '-home-', 'users', 'and settings'], { find: findHomeFolders }),
 ]);
 const FOREIGN_PASSWORDS = new RegExp(FOREIGN_PASSWORD, 'gi');
 const FOREIGN_SECRETS = new RegExp(FOREIGN_SECRET, 'g');

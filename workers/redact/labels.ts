@@ -18,9 +18,9 @@ import {
 import { STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
 
 /** Every sensitive name holds one of these. */
-export const LABEL_CUES = `pass pswd psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
+export const LABEL_CUES = `pass psw psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
   seed sess phrase mnemonic answer pepper community csrf xsrf hmac license saml kennwort wachtwoord senha parola salasana
-  contrasena clave phone mobile cell tel fax whatsapp ssn security card words`
+  contrasena clave phone mobile cell tel fax whatsapp ssn social security card words`
   .split(/\s+/)
   .concat(['pw', 'p/w', '_pat', ' pat ', 'pat:']);
 
@@ -33,7 +33,7 @@ interface Label {
 }
 
 const CLOSERS = String.raw`(?:\\*["'\x60]\)?|[\]*_]){0,4}`;
-const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring|SecretStr|Optional\[str\]|str \| None|bytes|text)(?= ?=)|\[\d*\])?`;
+const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring\??|SecretStr|&?\w{0,9}\[(?:str|u8)\]|str \| None|bytes|text|\{ get;[\w ;]{0,20}\})(?= ?=)|\[\d*\])?`;
 const JOIN = new RegExp(
   String.raw`${CLOSERS}${TYPE}(?: ?\([^()\n]{1,40}\))?([ \t]{0,40})(:=|=>|->|<-|\?=|={1,3}|!==?|:(?!:)|：|＝|→|\.{3,60}:?)(?:\*\*|__)?([ \t]{0,60})`,
   'y',
@@ -94,7 +94,7 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
     return true;
   }
   if (role === 'phone' || role === 'ssn' || role === 'card' || role === 'pin') {
-    const digits = matchAt(/\+?\(?\d(?:[ ().-]{0,2}\d){2,20}(?![\w-])/y, text, at)?.[0];
+    const digits = matchAt(/\+?\(?\d(?:[ ()./-]{0,2}\d){2,20}(?![\w-])/y, text, at)?.[0];
     if (digits && add(label, at, at + digits.length)) return true;
   }
   const members =
@@ -211,9 +211,12 @@ const VALUE_BEFORE =
 const VALUE_BELOW =
   /" ?\{[^{}]{0,300}?\b(?:default|value) {0,20}= ?"([^"\n]{1,400})|(?<=form-data; name="[^"]{1,99})"\r?\n(?:Content-.{1,80}\r?\n)?\r?\n([^\r\n]{1,4000})/y;
 const ARGUMENT =
-  /(?:["'\]]{1,3}\)?(?:,\s{0,20}| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
+  /(?:(?<=\{\w{1,40}), (?:<<)?|["'\]]{1,3}\)?(?:, {0,20}| ?\|\| ?| ?\?\? ?| or |\)?\.(?:fill|type|send_?[kK]eys|setValue)\()| ?\(| ?(?:\|\||\?\?) ?)(?=[bru]?["'`])/y;
 const CELL =
   /[*`]{0,2}(?:(?<=(?:^|\n)[\w.-]{1,60})[,;](?=[^,;\s]+(?:\r?\n|$))| {0,60}[│\t]| {1,60}\||\|(?= )) {0,60}`?([^\s|│`]{1,4000})(?=`? {0,60}(?:[|│\t\r\n]|$))/y;
+
+/** A flag in a YAML list of arguments. */
+const NEXT_WORD = /(?<=- ["']?--?[\w-]{1,60})["']?\r?\n {0,40}- ["']?([^\s"']{1,400})/y;
 
 function takeEnd(label: Label, pattern: RegExp, role = label.role): boolean {
   const match = matchAt(pattern, label.text, label.end);
@@ -256,7 +259,7 @@ function takeOtherSyntax(label: Label): boolean {
     return true;
   }
   if (findInColumn(text, start, end, role, label.hits) || findInRows(text, start, end, role, label.hits)) return true;
-  if (takeEnd(label, CELL, unsure(role))) return true;
+  if (takeEnd(label, CELL, unsure(role)) || takeEnd(label, NEXT_WORD, unsure(role))) return true;
   const space = matchAt(/(?:["'}](?= +["']| {2})|)[ \t]{1,60}(?![-\s])/y, text, end)?.[0];
   if (!space) return false;
   const isFlag = /(?:^|[\s"'])--?$/.test(before);
@@ -338,7 +341,7 @@ function readLabel(label: Label): void {
     if (takeLines(label, at) || takeValue(label, at, join[2] === '=' && join[1] + join[3] === '')) return;
   } else if (takeOtherSyntax(label)) return;
   if (role === 'phone' || role === 'ssn' || role === 'card') {
-    takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ().-]{0,2}\d){6,18})(?![\w-])/y);
+    takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ()./-]{0,2}\d){6,18})(?![\w-])/y);
   } else if (role !== 'memory' && role !== 'webhook') findInProse(text, label.start, end, role, label.hits);
 }
 

@@ -63,24 +63,24 @@ const ABOUT = wordSet(`name names path file filename dir url uri endpoint type t
   issuer audience description placeholder prompt title symbol address store manager class command helper selector
   model used budget rate cost details four last mask masked preview alias vault ring input output reset changed`);
 const PASSWORD =
-  /(?:pass(?:word|wd|wort|phrase|code)|pswd|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
+  /(?:pass(?:word|wd|wort|phrase|code)|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
 const SECRET =
   /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk)key|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
   output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected`);
 const PAGING =
-  /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip|publickey)token$/;
+  /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip|publickey|lock)token$/;
 const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
   group lookup unique hash range dedup dedupe issue project map state site host translation message
   entity record output input memory redis lock query span trace task bucket file blob shard socket`);
 const PIN =
-  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator) codes?|pin number)$/;
+  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator|activation|scratch) codes?|pin number)$/;
 const ID =
   wordSet(`id ids uuid uuids guid uid parent validates arn order ref commit rev revision slug request trace span
   txid tx`);
 const OPAQUE = wordSet(`hash hashes sha md digest checksum etag fingerprint integrity signature signatures cursor nonce
   thumbprint certificate cert traceparent tracestate encrypted obfuscation embedding cid boundary challenge kid modulus
-  pubkey sum oid blob address`);
+  continuation spreadsheet folder receipt pubkey sum oid blob address`);
 const TIME = wordSet('time timestamp at ts date ms ns nano nanos duration created started ended seconds latency');
 const COUNT = wordSet('tokens count index seq sequence cost usage version');
 const ENUM = wordSet('type kind status role object event level state reason subtype direction category format phase');
@@ -105,7 +105,7 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   if (/^(?:secretid|passwordhash|(?:j|php|aspnet)sess(?:ion)?id|connectsid)$/.test(joined)) return 'likely';
   if (last === 'key' && KEY_OF_SOMETHING.has(before)) return 'id';
   if (
-    /(?:storage|session|activation|instrumentation|digest|service|server|product|role|stream|app|application|account|client)key$/.test(
+    /(?:storage|session|activation|instrumentation|network|setup|serial|digest|service|server|product|role|stream|app|application|account|client)key$/.test(
       joined,
     )
   )
@@ -146,7 +146,7 @@ function roleOf(name: string, all: string[]): Role {
   ) {
     return 'phone';
   }
-  if (/\b(?:ssn|social security(?: number| no)?)$/.test(spaced)) return 'ssn';
+  if (/\b(?:ssn|social(?: security(?: number| no)?)?)$/.test(spaced)) return 'ssn';
   if (/\b(?:(?:card|cc) ?(?:number|num|no)|credit card|pan)$/.test(spaced)) return 'card';
   if (/\bmemor(?:y|ies)(?: (?:content|context|records?|facts?|data|summary|items|entries|block))?$/.test(spaced)) {
     return 'memory';

@@ -39,7 +39,11 @@ export function findEmails(text: string, hits: Hit[]): void {
     const domain = start < at && matchAt(DOMAIN, text, at + 1)?.[0];
     if (!domain || NOT_A_DOMAIN.test(domain) || text.slice(start, at) === 'git') continue;
     const isUserInfo = /:\/\/[^\s/@"',]*$/.test(text.slice(Math.max(0, start - 100), start));
-    if (!isUserInfo) hits.push(hitAt(text, start, at + 1 + domain.length, PERSONAL.email));
+    // A login on a host, as ssh and scp take it.
+    const isLogin =
+      /^(?:root|ubuntu|deploy|ec2-user)@/.test(text.substr(start, 9)) &&
+      (/\.(?:internal|local)$/.test(domain) || /\b(?:ssh|scp|rsync) /.test(text.substring(start - 60, start)));
+    if (!isUserInfo && !isLogin) hits.push(hitAt(text, start, at + 1 + domain.length, PERSONAL.email));
   }
 }
 
@@ -100,9 +104,9 @@ const NUMBERS = new RegExp(
 const NOT_PUBLIC =
   /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$|^(\d)\.\1\.\d\.\d$/;
 const BEFORE_VERSION =
-  /(?:(?:version|ver|release|build|section|firmware|oid|v)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
+  /(?:(?:version|ver|release|build|section|clause|firmware|driver|chrome|oid|v)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
 const BEFORE_OTHER_NUMBER =
-  /(?:\b|_)(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket)(?: (?:no|number))?[ #:=."']{0,4}$/i;
+  /(?:\b|_)(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket|po)(?: (?:no|number))?[ #:=."']{0,4}$/i;
 
 /** In an id, a bare run of digits is just the id. */
 export function findNumbers(text: string, hits: Hit[], inId: boolean): void {
@@ -144,10 +148,10 @@ export function findIpv6(text: string, hits: Hit[]): void {
 }
 
 const HOME =
-  /(?:(?<![\w.}-]|[\w}]\/)\/home\/|(?:\/var|\/usr|\/export|\/mnt|\\[nt])\/home\/|(?<![\w.}-])\/Users\/|\/[a-z]\/Users\/|\b[A-Za-z]:[\\/]+(?:[Uu]sers|Documents and Settings)[\\/]+)([\p{L}\d_][\p{L}\d_.-]{0,40}(?: \p{Lu}[\p{L}.-]{1,30}(?=[\\/]))?)(?<!\.)|(?<![\w-])(?:[A-Z]-)?-(?:Users|home)-([\w.]{1,40})(?=-)/gu;
+  /(?:(?<![\w.}-]|[\w}]\/)\/home\/|(?:\/var|\/usr|\/export|\/mnt|\\[nt])\/home\/|(?<![\w.}-])\/Users\/|\/[a-z]\/Users\/|\\home\\|\b[A-Za-z]:[\\/]+(?:[Uu]sers|Documents and Settings)[\\/]+)([\p{L}\d_][\p{L}\d_.-]{0,40}(?: \p{Lu}[\p{L}.-]{1,30}(?=[\\/]))?)(?<!\.)|(?<![\w-])(?:[A-Z]-)?-(?:Users|home)-([\w.]{1,40})(?=-)/gu;
 const SHARED_HOMES =
   wordSet(`user username runner ubuntu node app shared public default root admin administrator linuxbrew
-  vscode jovyan ec2-user sandbox me you yourname name all index.html`);
+  vscode jovyan ec2-user sandbox me you yourname name all index index.html`);
 
 export function findHomeFolders(text: string, hits: Hit[]): void {
   eachMatch(HOME, text, (match) => {

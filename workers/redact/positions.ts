@@ -1,6 +1,7 @@
 import { credential, doubtful, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK, type Rule } from './hit.ts';
 import { decodePercent } from './layers.ts';
 import { nameOf } from './names.ts';
+import { PERSONAL } from './personal.ts';
 import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp, looksStrong, URL_TOKEN } from './values.ts';
 import { STOP_WORDS } from './words.ts';
 
@@ -79,6 +80,7 @@ export const POSITIONS: Position[] = [
   ),
   row('hook', URL_TOKEN, isRandom, /hook\w{0,10}["':= ]{1,6}https?:\/\/[^\s"'?]{1,200}\/([\w-]{16,200})/i),
   row('rtmp', URL_TOKEN, madeUp, /\brtmps?:\/\/[^\s"']{1,200}\/([\w-]{12,200})/),
+  row('wifi,ssid', IN_LOGIN, madeUp, /(?:wifi|ssid)\b[^\n.]{1,40}?(?: \/|, key:?) ([^\s"']{8,63})(?<![.,])/iy),
   row('wifi:', IN_CODE, any, /\bWIFI:[^\n]{0,120}?\bP:((?:[^;\\\n]|\\.){1,99})/),
   row('identify', IN_CODE, any, /\b(?:NickServ|nickserv|ns) :?(?:IDENTIFY|identify) (?:\S{1,40} )?ARG/),
   row('key content', IN_CODE, any, /\bKey Content +: ([^\r\n]{1,99})/),
@@ -232,6 +234,7 @@ export const POSITIONS: Position[] = [
   row('net use', IN_COMMAND, madeUp, /\bnet use \S{1,9} \S{1,200} (?!\/)ARG/i),
   row('auth', IN_CODE, madeUp, /(?:\.auth\(WORD, ?|PlainAuth\(WORD, ?WORD, ?)STR/),
   row('bundle_', IN_LOGIN, madeUp, /\bBUNDLE_\w{1,60}__\w{2,9}[=: "]{1,3}([\w-]{1,99}:[\w-]{4,200})/),
+  row('reg add', IN_COMMAND, any, /\/v \w{0,30}Password\bGAP\/d ARG/),
   row('add-mask', IN_COMMAND, any, /::add-mask::ARG/),
   row(
     '-signature',
@@ -283,6 +286,12 @@ export const POSITIONS: Position[] = [
     IN_LOGIN,
     any,
     /(?:[Yy]our (?!order|zip|post|promo|error|book|track|conf|ref)(?:\w+ )?code|combination)(?: is|:) (\d[\d-]{3,9})\b|\b(\d{6})(?= to (?:sign ?in|log ?in|verify))/,
+  ),
+  row(
+    'call ,text ,reach ',
+    PERSONAL.phone,
+    any,
+    /\b(?:call|text|reach)(?: me| us| her| him| them)?(?: back)?(?: at| on)? ([2-9]\d\d[ -]?\d{3}[ -]?\d{4}|0\d(?:[ -]?\d){8,10})\b(?![.-]\d)/iy,
   ),
   row('machine ', IN_CODE, any, /\bmachine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password ARG/),
   row('pgpass', IN_CODE, any, /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/),

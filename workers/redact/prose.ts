@@ -39,10 +39,11 @@ const NEXT = new RegExp(
   'g',
 );
 const UNUSUAL = /[^\sa-z.,:;'"()?]|[a-z]{13}/;
+const OLD_AND_NEW = /^["'`]?(?: to |,? \(?(?:was|now|not|or) )/;
 const TELLS =
-  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with)|[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/i;
+  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with|word|or|(?<=(?:ged|ord|set) )from)|[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/i;
 const NAMES_ANOTHER =
-  /\b(?:user(?:name)?|account|for|named|called|in|at|on|from|of|by|id|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
+  /\b(?:user(?:name)?|account|for|named|called|in|at|on|of|manager|by|id|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
 const TOLD_IN_QUOTES =
   /^(?!\()[^\n.]{0,60}?(?:\b(?:is|to|was|be|now):?|:) (?:"([^"\n]{3,99})"|'([^'\n]{3,99})'|`([^`\n]{3,99})`|“([^”\n]{3,99})”)/;
 const TOLD_PLAINLY =
@@ -152,13 +153,17 @@ export function findNearAccess(text: string, hits: Hit[], cue: number): void {
 export function findInProse(text: string, start: number, end: number, role: Role, hits: Hit[]): void {
   const rule = role === 'password' ? NEARBY_PASSWORD : NEARBY;
   const reach = role === 'password' || role === 'secret' ? 100 : 48;
-  const ahead = text.slice(end, end + reach + 120);
+  // Inline markup parts words as spaces do.
+  const given = text.slice(end, end + reach + 120);
+  const ahead = given.includes('</')
+    ? given.replace(/<\/?(?:b|i|em|strong|code|kbd)>/g, (tag) => ' '.repeat(tag.length))
+    : given;
   const told = role === 'password' && toldPassword(ahead);
   if (told) {
     hits.push(hitAt(text, end + told[0], end + told[0] + told[1].length, rule));
     return;
   }
-  const grouped = role !== 'maybe' && role !== 'likely' && GROUPS.exec(ahead);
+  const grouped = role !== 'maybe' && (role !== 'likely' || ahead[0] === ':') && GROUPS.exec(ahead);
   if (grouped && isGrouped(grouped[0]) && TELLS.test(ahead.slice(0, grouped.index)) && grouped.index < reach) {
     hits.push(hitAt(text, end + grouped.index, end + grouped.index + grouped[0].length, rule));
     return;
@@ -166,15 +171,15 @@ export function findInProse(text: string, start: number, end: number, role: Role
   const near = ahead.slice(0, reach + 12);
   for (let next = UNUSUAL.test(near) && matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
     if (next[1]) break;
-    const word = matchAt(WORD, text, end + next.index)?.[0] ?? '';
+    const word = matchAt(WORD, text, end + next.index)?.[0].replace(/<\/.*/, '') ?? '';
     if (word.includes(MASK)) return;
     if (next.index === 0 && /\w/.test(text[end - 1] ?? '')) continue;
     const opening = /^[(*:]*/.exec(word)?.[0].length ?? 0;
     const value = trimmed(word.slice(opening).replace(/\*\*[.,]?$|\\[nrt"].*|\?$/, ''));
     const at = end + next.index + opening;
-    if (!fits(role, value, text.slice(end, at))) continue;
+    if (!fits(role, value, ahead.slice(0, at - end))) continue;
     hits.push(hitAt(text, at, at + value.length, rule));
-    return;
+    if (!OLD_AND_NEW.test(text.substr(at + value.length, 12))) return;
   }
   const answer = role !== 'maybe' && ahead.includes('\n') && ANSWER_BELOW.exec(ahead);
   if (
@@ -198,7 +203,8 @@ const MAY_ASK = /pass|token|key|secret|pin\b|code|rand |pwgen/i;
 const ASKS =
   /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b.{0,140}$/i;
 const FETCHES = /passw|[_.]pass\b|token(?![a-z])|[_.]key\b|apikey|secret|openssl rand |pwgen/i;
-const FETCHES_ANOTHER = /\b(?:git|ls|find|wc)\b|sum\b|hash|REDACTED|(?:\b|_)(?:id|name)\b|[a-z]Id\b/;
+const FETCHES_ANOTHER =
+  /\.(?:md|[jt]sx?|py)\b|\b(?:git|ls|find|wc)\b|sum\b|hash|REDACTED|(?:\b|_)(?:id|name)\b|[a-z]Id\b/;
 
 /** The kind of credential that a message, a command, a query or a path ends by asking for. */
 export function askedFor(text: string, isRequest: boolean): Role {
@@ -208,6 +214,7 @@ export function askedFor(text: string, isRequest: boolean): Role {
   const question = ASKS.exec(tail)?.[0] ?? '';
   const role = roleInPhrase(question);
   if (role !== 'none') return role;
+  if (/code (?:\w+ ){0,2}(?:sent|texted|from your)/.test(question)) return 'pin';
   if (/token\W*$/i.test(question)) return 'secret';
   return isRequest && text.length < 160 && FETCHES.test(text) && !FETCHES_ANOTHER.test(text) ? 'likely' : role;
 }

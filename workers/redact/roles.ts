@@ -82,7 +82,7 @@ export class Roles {
       const { role, described, name: said, type } = this.siblingsOf(frame);
       if (name.half === 'value') {
         if (frame.role === 'cookie') return isCookieSecret(said, this.rawAt(token)) ? 'secret' : 'none';
-        if (type === 'SecureString' || type === 'sensitive') return 'secret';
+        if (/^(?:SecureString|sensitive|concealed|encrypted)$/i.test(type)) return 'secret';
         if (role !== 'none') return role;
         if (name.role === 'none') return frame.name.group && frame.role === 'none' ? 'likely' : frame.role;
       } else if (key === 'data' && /redacted_thinking|encrypted/.test(type)) return 'opaque';

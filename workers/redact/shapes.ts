@@ -167,7 +167,7 @@ const GIVEN_TO =
   /(?<=\b(?:(\w{1,40})\(\s{0,20}((?:(?:"[^"\n]{0,99}"|'[^'\n]{0,99}'|[\w.$]{1,40}),\s{0,20}){0,2})b?["']|([A-Z][A-Z\d_]{2,60}|login)=["']?))/y;
 const TAKES_A_KEY = /^(?:[A-Z]|init|start$|configure|setup|connect|login|new$|client$)|Client$/;
 const TAKES_AN_ID =
-  /^(?:get|find|load|delete|update|retrieve|is|equal|assert|parse|some|ok)|(?<!app)id$|hash|sha|md5|sum$|digest|error|exception|commit|account|zone|tag|head|build|release|run|job|trace|user|bytes|dec/i;
+  /^(?:get|find|load|delete|update|retrieve|is|equal|assert|parse|some|ok)|(?<!app)id$|hash|sha|md5|sum$|digest|error|exception|commit|account|zone|tag|head|build|release|run|job|trace|user|bytes|dec|^session/i;
 
 /** Hex and UUIDs read as ids, except where a client is set up with one or a variable that names no id holds one. */
 export function findGiven(text: string, start: number, end: number, hits: Hit[]): void {

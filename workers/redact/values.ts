@@ -11,13 +11,14 @@ export const PROVIDER_ID =
 
 const REFERENCE = [
   /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
-  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/secrets|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
+  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
 ];
 const ASKS_FOR_ONE =
   /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*(?:\d\d[a-z_ -]+)?|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|redacted/i;
 const MASKED =
   /^[\w-]{0,14}(?:x{6,}|\*{3,}|•{3,}|\.{3}|…)[x*•.-]*\w{0,4}$|^(?:[a-z]+[-_])*x{3,}$|^[\p{L} ]+(?:\.{3}|…)$/iu;
-const PATH = /^(?:~|\.{1,2}|[A-Z]:)?(?:[/\\][\w.@ -]+){2,}[/\\]?$|^[~.]{0,2}\/[a-z_.-]+$/;
+const PATH =
+  /^(?:~|\.{1,2}|[A-Z]:)?(?:[/\\][\w.@ -]+){2,}[/\\]?$|^[~.]{0,2}\/[a-z_.-]+$|^[\w./-]+\.(?:pem|key|json|p12|pfx|jks|txt)$/;
 
 /** A reference, a mask, a path or a word such as `null`. */
 export function isPlaceholder(value: string): boolean {
@@ -31,11 +32,15 @@ export function isPlaceholder(value: string): boolean {
     return true;
   if (/xxx|XXX|\*\*\*|•|\.\.\.|…/.test(value) && MASKED.test(value)) return true;
   // The name of a variable or of a header.
-  if (/^(?:(?:[@A-Za-z-]+\/)*[A-Z]+(?:_[A-Z]+\d?)+|[Xx](?:-[A-Za-z]+)+|Authorization)$/.test(value))
+  if (
+    /^(?:(?:[@A-Za-z-]+\/)*[A-Z]+(?:_[A-Z]+\d?)+|[Xx](?:-[A-Za-z]+\d?)+|(?:[A-Z][a-z]+){2,}(?:Credential|Key|Token)|Authorization)$/.test(
+      value,
+    )
+  )
     return isSensitive(nameOf(value).role);
   if (value.length >= 12 && value.endsWith(value[value.length - 1].repeat(12)))
     return value.length < 80 && /^(?:[\w-]{0,12}[-_])?(.)\1+$/.test(value);
-  return PATH.test(value) && !isRandom(value);
+  return PATH.test(value) && (/^[~.]|\.[a-z]{2,4}$/.test(value) || !isRandom(value));
 }
 
 export function isProse(value: string): boolean {
@@ -95,7 +100,7 @@ export const looksStrong = (value: string): boolean =>
   !isTechnical(value);
 
 const TECHNICAL =
-  /^(?:[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|[#@][\w-]+)$/i;
+  /^(?:[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|(?:ctrl|alt|cmd|shift)\+.*|[#@][\w-]+)$/i;
 
 const EXPRESSION =
   /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
@@ -150,6 +155,7 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         ? SECRET
         : undefined;
     case 'maybe':
+      if (/^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(value) && !isProse(value)) return DOUBT;
       return isRandom(value) &&
         !UUID.test(value) &&
         !isTechnical(value) &&
@@ -163,7 +169,9 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
     case 'cookie':
       return !/=./.test(value) && value.length >= 12 && looksMadeUp(value) && !isTechnical(value) ? COOKIE : undefined;
     case 'phone':
-      return /^\+?(?:[ ().-]{0,2}\d){7,15}$/.test(value) ? PERSONAL.phone : undefined;
+      return /^\+?(?:[ ()./-]{0,3}\d){7,15}$/.test(value) && !/^\d{4}[/-]\d\d[/-]\d\d$/.test(value)
+        ? PERSONAL.phone
+        : undefined;
     case 'ssn':
       return /^\d{3}[ -]?\d\d[ -]?\d{4}$/.test(value) ? PERSONAL.ssn : undefined;
     case 'card':
