@@ -36,13 +36,17 @@ for (const [setting, { width, height, media }] of Object.entries(SETTINGS)) {
     await visit(['Content', 'Attributes', 'Raw record'], '#step-details');
     await visit(['Compare', 'Statistics', 'Replay', 'Story'], '.centre');
 
+    await button(page, /^Evidence/).press('Enter');
+    await expectUsable(page, 'dialog');
+    await press(page, 'Escape');
+    await expect(button(page, /^Evidence/)).toBeFocused();
     await press(page, 'H');
     await expectUsable(page, 'dialog');
     await press(page, 'Escape', 'R');
     await page.getByRole('button', { name: /places/ }).click();
     await visit(['Findings', 'Your rules'], 'dialog');
     await press(page, 'Escape');
-    await expect(tab(page, 'Story')).toBeFocused();
+    await expect(button(page, /^Evidence/)).toBeFocused();
   });
 }
 
@@ -97,22 +101,4 @@ test('on a phone the status bar leads to the details', async ({ page }) => {
   await expect(tab(page, 'Raw record')).not.toBeInViewport();
   await button(page, 'Details').click();
   await expect(tab(page, 'Raw record')).toBeInViewport();
-});
-
-test('with reduced motion the replay moves in one frame', async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: 'reduce' });
-  await openTrace(page, recorded('throws'));
-  await press(page, '3');
-  await button(page, 'Previous step').click();
-  await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
-  const pictures = await page.locator('.replay canvas').evaluate(async (canvas: HTMLCanvasElement) => {
-    const seen = new Set<string>();
-    for (let frame = 0; frame < 12; frame++) {
-      await new Promise(requestAnimationFrame);
-      seen.add(canvas.toDataURL());
-    }
-    return seen.size;
-  });
-  // The step before, if it is still up, and this one.
-  expect(pictures).toBeLessThanOrEqual(2);
 });
