@@ -17,7 +17,7 @@ const MEMORY_BLOCK =
   /<((?:user_|long_term_)?memor(?:y|ies))>(?! [a-z])\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
 const isRecollection = (text: string) =>
   !isPlaceholder(text) &&
-  !/^[\d.]+ ?[KMGT]i?B/.test(text) &&
+  !/^[\d.]+ ?[KMGT]i?B|^Out of memory/.test(text) &&
   /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
 
 function findMemoryBlocks(text: string, hits: Hit[]): void {

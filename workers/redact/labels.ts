@@ -42,6 +42,7 @@ const QUOTED =
   /(?:(?:new )?[A-Za-z][\w.:]{1,40}\((?:default=)?|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
 const BARE =
   /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
+const BYTES = /[[{]\s{0,20}((?:(?:0x\w\w|\d{1,3}),\s{0,20}){15,255}(?:0x\w\w|\d{1,3}))/y;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
 
 function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
@@ -97,6 +98,8 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
     const digits = matchAt(/\+?\(?\d(?:[ ()./-]{0,2}\d){2,20}(?![\w-])/y, text, at)?.[0];
     if (digits && add(label, at, at + digits.length)) return true;
   }
+  const bytes = matchAt(BYTES, text, at);
+  if (bytes) return add(label, at + bytes[0].length - bytes[1].length, at + bytes[0].length, 'password');
   const members =
     text[at] === '{' && nameOf(text.slice(start, label.end)).group && matchAt(/\{[^{}]{1,2000}/y, text, at)?.[0];
   if (members) {
@@ -122,6 +125,7 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
   else if (!beginsLine) value = value.replace(/[&;,][\w.-]{2,40}[=:].*|<\/?\w+\/?>.*|<\/.*/, '');
   else value = value.replace(/[&;][a-z_]{3,30}=.*|<\/\w+>.*/i, '');
   const rest = matchAt(REST_OF_LINE, text.slice(from, from + 400), value.length)?.[0] ?? '';
+  if (rest.startsWith(' bytes')) return true;
   if (!(beginsLine && rest === '' && tight && !/[,;]$/.test(value))) value = trimmed(value);
   if (/^(?:\$?\{\{|\$\(|<%|[<([][a-z]+$)/i.test(value) || value === '') return true;
   if (/^\{.*[^A-Za-z_.].*\}$/.test(value) && /; ?$/.test(before)) return add(label, from + 1, from + value.length - 1);
@@ -361,14 +365,15 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
   while (text[start] === '-' || text[start] === '.') start++;
   while (text[end - 1] === '-' || text[end - 1] === '.') end--;
   const name = text.slice(start, end);
-  let { role } = nameOf(name);
+  // What a method takes is told by its own name, not by that of its object.
+  let { role } = nameOf(text[end] === '(' ? name.slice(name.lastIndexOf('.') + 1) : name);
   if (SECOND_WORD.test(name)) {
     const first = matchAt(FIRST_WORD, text, start)?.[1] ?? '';
     const joint = nameOf(first + name).role;
     if (
       joint !== 'none' &&
       !(role === 'likely' && joint === 'secret' && !/^(?:api|access|auth|bearer|refresh|session|bot)/i.test(first)) &&
-      !(joint === 'likely' && role !== 'none')
+      !(joint === 'likely' && role !== 'none' && !/^(?:network|serial|setup|product|activation)/i.test(first))
     )
       role = joint;
   } else if (/^(?:card|security|phone)$/i.test(name) && /^ (?:number|no)\b/i.test(text.substr(end, 8))) {

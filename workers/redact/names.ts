@@ -61,13 +61,15 @@ const ABOUT = wordSet(`name names path file filename dir url uri endpoint type t
   error errors message required enabled disabled expiry expires expiration ttl timeout lifetime age scope scopes usage
   algorithm alg version arn pattern regex strength location header param domain host region user username email owner
   issuer audience description placeholder prompt title symbol address store manager class command helper selector
-  model used budget rate cost details four last mask masked preview alias vault ring input output reset changed`);
+  model used budget rate cost details four last mask masked preview alias vault ring input output reset changed set factory service spec attempts days history
+  backend complexity rotation generator validator`);
 const PASSWORD =
   /(?:pass(?:word|wd|wort|phrase|code)|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
 const SECRET =
-  /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk)key|keybase|clientkeydata|authorization)$/;
+  /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
-  output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected`);
+  output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected
+  color theme base quote reward from to sell buy native predicted top`);
 const PAGING =
   /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip|publickey|lock)token$/;
 const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
@@ -94,7 +96,9 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const single = joined.replace(/s$/, '');
   if (PIN.test(words.join(' '))) return 'pin';
   if (
-    /^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow|boarding)$/.test(words[0]) &&
+    /^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow|boarding|season|render|prior)$/.test(
+      words[0],
+    ) &&
     before
   ) {
     if (joined !== 'requirepass') return undefined;

@@ -280,6 +280,7 @@ export const POSITIONS: Position[] = [
   ),
   row('crypt,password', IN_CODE, any, /(?:\bcrypt|\bPASSWORD|password ?= ?(?:md5|sha\d?))\(STR/),
   row('tochara', IN_CODE, madeUp, /STR(?=\.toCharArray)/),
+  row('pfx,jks,.p12', IN_CODE, madeUp, /\.(?:pfx|p12|jks)["']\)?, ?STR/),
   row('pragma', IN_CODE, any, /PRAGMA (?:re)?key ?= ?STR/),
   row(
     'code,combination,to sign,to log,to verify',

@@ -66,7 +66,11 @@ function fits(role: Role, value: string, lead: string): boolean {
       (/^\d{3,10}$|^\d{3}-\d{3}$/.test(value) ||
         (/^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !isTechnical(value) && wordShare(value) < 0.5))
     );
-  if (value.length < (role === 'password' ? 6 : 10) || /^[\w.-]+=[^=]|^[<{[/]|\]\(|:\/\//.test(value)) return false;
+  if (
+    value.length < (role === 'password' ? 6 : 10) ||
+    /(?:^|[,;])[\w.-]+=[^=]|^[A-Z\d]+h?-[a-z]{5,}$|^[<{[/]|\]\(|:\/\//.test(value)
+  )
+    return false;
   if (isTechnical(value) || isCode(value) || isPlaceholder(value) || NAMES_ANOTHER.test(lead.slice(-14))) return false;
   const earlier = nameOf(/([A-Za-z][\w-]*)\W*(?:is |was )?$/.exec(lead.slice(-30))?.[1] ?? '').role;
   if (earlier === 'id' || earlier === 'opaque') return false;
@@ -101,14 +105,21 @@ function toldPassword(ahead: string): [number, string] | undefined {
 }
 
 const DIGIT_WORD =
-  /(?<=^|[\s"'`(“[>=,]|::)(?=[\w!@#$%^&*+?-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?-]{7,39}(?=[.,]?(?:[\s"'`)”\]<;]|$))/g;
+  /(?<=^|[\s"'`(“[>=,]|::)(?=[\w!@#$%^&*+?.-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?.-]{7,39}(?<!\.)(?=[.,]?(?:[\s"'`)”\]<;]|$))/g;
+
+/** Words with digits for letters, as in `Midn1ght.Run`. */
+const hasDigitsForLetters = (word: string) =>
+  /[A-Za-z][0134][a-z]{2}/.test(word) &&
+  wordShare(word.replace(/[0134](?=[a-z])/g, 'e')) > 0.7 &&
+  !/[3_]/.test(word.slice(0, 2));
 
 const isSpelledLikePassword = (word: string) =>
   looksStrong(word) &&
-  /\d.*\d|[!@#$%^&*]/.test(word) &&
-  !/^(?:[A-Z][a-z]+){3,}\d+$|^[A-Z]{2,}[-_]|-.*-|_.*_|%[\dA-F]{2}|^\d{4}|^\w+[A-Z][a-z]{4,}$|^\w+\$\d$|^[a-z]+[A-Z]\w*[a-z]{4}\d+$/.test(
-    word,
-  );
+  (hasDigitsForLetters(word) ||
+    (/\d.*\d|[!@#$%^&*]/.test(word) &&
+      !/\.|^[a-z][A-Z][a-z]{3}|^[A-Z]{3,}\d{3,}\w{1,2}$|^(?:[A-Z][a-z]+){3,}\d+$|^[A-Z]{2,}[-_]|-.*-|_.*_|%[\dA-F]{2}|^\d{4}|^\w+[A-Z][a-z]{4,}$|^\w+\$\d$|^[a-z]+[A-Z]\w*[a-z]{4}\d+$/.test(
+        word,
+      )));
 
 /** Talk of a password makes a word spelled like one suspect, on either side and across sentences. */
 function findStrongNearby(text: string, start: number, end: number, hits: Hit[]): void {
@@ -136,7 +147,8 @@ const ABOUT_ACCESS = new RegExp(
 const NAMES_A_THING =
   /\b(?:as|to|ssid|name|connect|server|database|db|import|class|type|new|def|function|role|group|profile)\W{0,4}$/i;
 /** Sizes, status codes and years, which end the names of many things. */
-const USUAL_NUMBER = /(?<!\d)(?:16|32|64|128|256|384|512|365|1024|2048|4096|25519|448|509|[45]0\d)(?!\d)|[-_]20\d\d/;
+const USUAL_NUMBER =
+  /(?<!\d)(?:16|32|64|128|256|384|512|365|1024|2048|4096|25519|1305|448|509|[45]0\d)(?!\d)|[-_]20\d\d/;
 
 /** The same for talk of logging in. This is how passwords given by position to an unknown command or call go. */
 export function findNearAccess(text: string, hits: Hit[], cue: number): void {

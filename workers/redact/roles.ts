@@ -64,6 +64,8 @@ export class Roles {
       const { half, role: keyRole } = nameOf(key);
       if (keyRole === 'enum' && siblings.type !== 'Secret' && /type$|^event$|^kind$/i.test(key))
         siblings.type = this.rawAt(token + 1);
+      if (half === 'name' && /\/secrets\/\w/.test(this.rawAt(token + 1)) && !isSensitive(siblings.role))
+        siblings.role = 'likely';
       if ((half !== 'name' && half !== 'description') || (keyRole === 'id' && key !== 'ref')) continue;
       const said = this.rawAt(token + 1);
       const role = half === 'name' && key !== 'field' ? nameOf(said).role : roleInPhrase(said);

@@ -50,6 +50,7 @@ const SHAPES: [string, string, RegExp][] = [
     "a mail service's key",
     /SG\.[\w-]{16,}\.[\w-]{16,}|key-[\da-f]{32}|[\da-f]{32}-us\d{1,2}|xkeysib-[\w-]{40,}|re_\w{8}_\w{20,}/,
   ],
+  ['product-key', 'a product key', /(?<!-)(?:[A-Z\d]{5}-){4}[A-Z\d]{5}(?!-)/],
   ['twilio-key', 'a Twilio key', /SK[\da-f]{32}/],
   [
     'shop-token',

@@ -10,8 +10,10 @@ export const PROVIDER_ID =
   /^(?:call|msg|toolu|srvtoolu|mcptoolu|tooluse|tool|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|vs|vsfb|fc|fco|rs|ws|ig|ctc|mcp|mcpl|mcpr|item|evt|event|conv|sess|ses|span|trace|group|batch|msgbatch|ftjob|org|proj|user|usr|acct|cus|ch|pi|pm|sub|si|in|price|prod|txn|re|tr|po|cs|seti|ord|order|inv|job|task|doc|dpl|prj|team|cntr|container|aitxt|aiobj|id|fp|pk|adk|lc|prt|wf|rec|node|sha\d+|md5|toolcall)[_-]/i;
 
 const REFERENCE = [
-  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
-  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault)/,
+  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[[@=]?\{?[A-Za-z_.:]{3,}\(["'].*[)\]}]|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
+  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault|%env\(|secretref:|keyring:|(?:see|ask|same as|stored) |[$@=][A-Za-z]*\d?(?:[./!][A-Za-z_]+\d?)+$|(?!http)[a-z+]+:\/\/[\w./#-]*$)/,
+  // What kind of credential it is, how large or how long it lasts, or a wallet's address.
+  /^(?:(?:rsa|aes|ed|[hre]s|sha|aws|saml|oauth|m?tls)[-_]?\d{1,5}(?:[-_.][a-z\d-]{1,12})?|[\d-]{1,5}(?:[smhd]| (?:bytes|bits|minutes|hours|days|characters))|0x[\da-f]{40})$/i,
 ];
 const ASKS_FOR_ONE =
   /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*(?:\d\d[a-z_ -]+)?|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|redacted/i;
@@ -100,7 +102,7 @@ export const looksStrong = (value: string): boolean =>
   !isTechnical(value);
 
 const TECHNICAL =
-  /^(?:[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|(?:ctrl|alt|cmd|shift)\+.*|[#@][\w-]+)$/i;
+  /^(?:0x[\da-f]{2,12}|[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|(?:ctrl|alt|cmd|shift)\+.*|[#@][\w-]+)$/i;
 
 const EXPRESSION =
   /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
@@ -110,7 +112,9 @@ export function isTechnical(value: string): boolean {
   if (value.length > 200) return false;
   if (
     PROVIDER_ID.test(value) ||
-    /^[a-z-]+-v\d$|^\W?\w*[a-z]{4}(?:Key|Error|Exception)$/.test(value) ||
+    /^[a-z-]+-v\d$|Hmac[A-Z]|SHA-?(?:1|256|384|512)|Padding|AES-?[_12]|^\W?\w*[a-z\d]{3}(?:Key|KeyPair|Error|Exception|Hasher|Field|Payload|Provider|Client|Service|Handler|Encoder)(?:V\d)?$/.test(
+      value,
+    ) ||
     (TECHNICAL.test(value) && !/^\w{16,}$/.test(value))
   )
     return true;
@@ -140,14 +144,22 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         ? undefined
         : PASSWORD;
     case 'secret':
-      return isProse(value) ||
+      return value === 'default' ||
+        isProse(value) ||
         isPattern(value) ||
-        /^https?:\/\/|^\d{1,3}$|^[\^~]\d|^[A-Z][a-z]+(?: [A-Za-z]+){1,2}$|^[a-z-]+(?:\/[a-z_-]+)+$/.test(value)
+        /^https?:\/\/|^\d{1,3}$|^[\^~]\d|^(?!Secret$|Password$|Test$|Admin$)[A-Z][a-z]{2,9}(?: [A-Za-z]+){0,2}$|^[a-z-]+(?:\/[a-z_-]+)+$/.test(
+          value,
+        )
         ? undefined
         : SECRET;
     case 'likely':
-      if (WEAK_PASSWORDS.has(value) || isRandom(value) || isGrouped(value) || /^\d{8,}$/.test(value))
-        return isPattern(value) || /^0x\w{40}$/.test(value) ? undefined : SECRET;
+      if (
+        (WEAK_PASSWORDS.has(value) && !/^(?:default|public|private|user|example)$/.test(value)) ||
+        isRandom(value) ||
+        isGrouped(value) ||
+        /^(?!1\d{9}(?:\d{3}|\d{6,9})?$|20\d{6}$)\d{8,}$/.test(value)
+      )
+        return isPattern(value) ? undefined : SECRET;
       return ((looksMadeUp(value) && !isTechnical(value)) ||
         RUN_TOGETHER.test(value) ||
         looksStrong(/^[a-z\d]+\/(\w+)$/.exec(value)?.[1] ?? '')) &&
@@ -224,7 +236,7 @@ export function trimmed(value: string): string {
 /** A variable, a member or a call, as opposed to a literal that was written without quotes. */
 export function isCode(given: string): boolean {
   // As in Uint8Array.
-  const value = given.replace(/(?<=int|[bB]ase|sha)\d+(?=[A-Z][a-z]{2})/, '');
+  const value = given.replace(/(?<=int|[bB]ase|sha)\d+(?=[A-Z][a-z]{2})|(?<=_v|\.[a-z]{1,20})\d$/, '');
   if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
   if (/[([<]/.test(value))
     return !/\d\d/.test(

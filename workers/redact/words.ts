@@ -7,7 +7,7 @@ export const KEYWORDS = wordSet(`true false null nil none undefined nan yes no o
   filtered scrubbed provided present absent enabled disabled string str int integer number bool boolean bytes any object
   text varchar char secretstr securestring bearer basic digest oauth token todo tbd placeholder include omit same-origin
   auto async await new function lambda self this not failed error denied rejected accepted changed updated unchanged reset
-  rotated revoked configured sensitive encrypted always never prompt ask inherit write read required. void minimum characters confirm approved pending granted`);
+  rotated revoked configured sensitive encrypted always never prompt ask inherit write read required. void minimum characters confirm approved pending granted active opaque kms`);
 
 /** Hold a sentence together, so a value with several is prose. */
 export const STOP_WORDS = wordSet(`the a an is are was were be been to of for in on at by with from and or not no your
