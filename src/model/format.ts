@@ -32,6 +32,9 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${['bytes', 'kB', 'MB', 'GB'][power]}`;
 }
 
+/** The end of a file's name, such as `.jsonl.gz`. It matches an empty end too. */
+export const EXTENSION = /(?:\.\w+)?(?:\.gz)?$/;
+
 /** Earlier times are offsets or a test clock, and a date would mislead. */
 const EARLIEST_REAL_DATE = Date.UTC(2000, 0, 1);
 const LATEST_REAL_DATE = Date.UTC(3000, 0, 1);

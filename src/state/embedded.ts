@@ -1,6 +1,8 @@
 // The interactive copy: writing the redacted trace into the page's own source, and opening it from there.
+
 import { effect } from '@preact/signals';
 import type { Download } from '../model/engine.ts';
+import { EXTENSION } from '../model/format.ts';
 import { EMBEDDED_PART } from '../model/interactive.ts';
 import type { FormatId, RunIndex } from '../model/run.ts';
 import type { StepIndex } from '../model/step.ts';
@@ -41,7 +43,7 @@ export async function interactiveCopy(remote: RemoteEngine): Promise<Download> {
     `<script type="application/json" id="${MANIFEST_ID}">${json}</script>\n`,
     await remote.interactive.pack(blob),
   ];
-  return { name: name.replace(/(?:\.\w+)?(?:\.gz)?$/, '.html'), blob: buildPage(data) };
+  return { name: name.replace(EXTENSION, '.html'), blob: buildPage(data) };
 }
 
 /** One element at a time, each removed once it is read, so that the page stays responsive and lets go of the text. */

@@ -49,6 +49,11 @@ test.each<[string, Uint8Array]>([
   ['gz in a zip', zipSync({ 'a.gz': gzipSync(CALLS), b: CHAIN })],
   ['a zip in gz', gzipSync(zipSync({ a: CALLS, b: CHAIN }))],
   ['a gz of several parts', Buffer.concat([gzipSync(CALLS), gzipSync(CHAIN)])],
+  ['a gz that ends in an empty part', Buffer.concat([CALLS, CHAIN, new Uint8Array(0)].map((part) => gzipSync(part)))],
+  ...[1, 3, 4, 9, 512, 70_000].map((zeros): [string, Uint8Array] => [
+    `a gz padded with ${zeros} zeros`,
+    Buffer.concat([gzipSync(CALLS), gzipSync(CHAIN), new Uint8Array(zeros)]),
+  ]),
   [
     'a zip from macOS',
     zipSync({ a: CALLS, b: CHAIN, '.DS_Store': new Uint8Array(9), '__MACOSX/._a': new Uint8Array(9) }),
@@ -135,6 +140,20 @@ describe('a damaged archive', () => {
       const opened = await orRefusal(openText(bytes.with(at, bytes[at] ^ 0x10), { scan: false }));
       if (typeof opened === 'string' || faults(opened).join().includes(DAMAGED)) continue;
       expect((await opened.session.sources[0].blob.text()) === expected, `byte ${at}`).toBe(true);
+    }
+  });
+
+  test('zeros do not pass for the rest of a gz, nor does other text pass for padding', async () => {
+    const whole = gzipSync(calls);
+    const zeros = new Uint8Array(512);
+    for (const parts of [
+      [whole.subarray(0, -100), zeros],
+      [whole.subarray(0, -8), zeros],
+      [whole.subarray(0, -1)],
+      [whole, zeros, gzipSync(CHAIN)],
+      [whole, strToU8('more')],
+    ]) {
+      expect(faults(await openText(Buffer.concat(parts), { name: 'cut' }))).toContain(`cut: ${DAMAGED}`);
     }
   });
 

@@ -1,22 +1,17 @@
-import { Gzip, strFromU8 } from 'fflate';
+import { strFromU8 } from 'fflate';
 import { EMBEDDED_PART, type InteractiveApi } from '../../src/model/interactive.ts';
+import { Source } from '../read/source.ts';
 import type { Context, Tick } from '../session/context.ts';
+import { compress } from './compress.ts';
 
-/** Each slice makes about one element, so that the page which opens them never needs one huge string. */
-const SLICE_BYTES = 1 << 21;
-
+/** One element a block, so that the page which opens them never needs one huge string. */
 export async function packCopy(copy: Blob, tick: Tick): Promise<Blob> {
   const elements: Blob[] = [];
-  // Base64 has no `<`, so no trace can close the element.
-  const gzip = new Gzip({ level: 4, mtime: 0 }, (bytes) => {
-    elements.push(
-      new Blob([`<script type="text/plain" class="${EMBEDDED_PART}">${btoa(strFromU8(bytes, true))}</script>\n`]),
-    );
-  });
-  for (let start = 0; start < copy.size; start += SLICE_BYTES) {
-    const end = start + SLICE_BYTES;
-    gzip.push(new Uint8Array(await copy.slice(start, end).arrayBuffer()), end >= copy.size);
-    await tick(start / copy.size);
+  for await (const block of new Source('', await compress(copy, 'gzip', tick)).stream()) {
+    // Base64 has no `<`, so no trace can close the element.
+    const base64 = btoa(strFromU8(block, true));
+    elements.push(new Blob([`<script type="text/plain" class="${EMBEDDED_PART}">${base64}</script>\n`]));
+    await tick(1);
   }
   return new Blob(elements);
 }

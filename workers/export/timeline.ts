@@ -11,7 +11,7 @@ import {
 import { isRejection } from '../analyze/diagnosis/classify.ts';
 import { diagnose } from '../analyze/diagnosis/diagnose.ts';
 import type { Run, StepTable } from '../assemble/trace.ts';
-import { BlobBuilder } from '../read/unpack.ts';
+import { BlobBuilder } from '../read/blob-builder.ts';
 import type { Tick, TraceView } from '../session/context.ts';
 import { errorHint, stepHint } from './timeline-hints.ts';
 

@@ -1,7 +1,8 @@
 // A line that was cut off in the middle of a character must not make the whole file count as another encoding.
+
+import { BlobBuilder } from './blob-builder.ts';
 import { CR, LF, unfinishedCharacter } from './bytes.ts';
 import { Source } from './source.ts';
-import { BlobBuilder } from './unpack.ts';
 
 const QUESTION_MARK = 63;
 

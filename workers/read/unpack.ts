@@ -3,7 +3,9 @@ import type { InputFile } from '../../src/model/engine.ts';
 import { formatBytes, formatCount } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { Tick } from '../session/context.ts';
+import { BlobBuilder } from './blob-builder.ts';
 import { crc32 } from './crc.ts';
+import { readTrailer } from './gzip-trailer.ts';
 import { Refusal } from './refusal.ts';
 import { bytesOf, Source } from './source.ts';
 import { DEFLATED, readDirectory, STORED, startOfData, type ZipEntry } from './zip-directory.ts';
@@ -23,7 +25,6 @@ export interface UnpackListener {
 
 /** Small, so that no one push can inflate to much, and little is lost with a push that fails. */
 const PUSH_BYTES = 1 << 14;
-const BLOB_PART_BYTES = 1 << 23;
 const HEAD_BYTES = 1 << 21;
 /** By then the packing ratio is known well enough to foresee the size. */
 const SAMPLE_BYTES = 1 << 27;
@@ -91,20 +92,18 @@ class Unpacker {
   private async gunzip(packed: Member): Promise<Member> {
     const member = { ...packed, gzipped: true };
     const output = new Output();
-    // The last eight bytes state the checksum and the size of the last part, unless the file is cut off.
-    const trailer = new DataView((await bytesOf(new Blob([new Uint8Array(8), packed.file]).slice(-8))).buffer);
-    const stated = trailer.getUint32(4, true);
+    const { unpadded, statedSize: stated, confirms } = await readTrailer(packed.file, this.tick);
     const gunzip = new Gunzip(this.into(output));
     gunzip.onmember = () => {
       output.crc = 0;
     };
-    const whole = await this.pump(packed.file, gunzip, (fraction) => {
+    const whole = await this.pump(unpadded, gunzip, (fraction) => {
       // The limit is known to be passed long before it is reached.
       const likely = output.size / fraction;
       if (output.size > SAMPLE_BYTES) checkUnpackedSize(Math.abs(likely - stated) < stated / 5 ? stated : likely / 3);
       return this.offerHead(member, output, fraction);
     });
-    if (!whole || output.crc !== trailer.getUint32(0, true)) this.listener.onDamage(packed.path, DAMAGED);
+    if (!whole || !confirms(output.crc)) this.listener.onDamage(packed.path, DAMAGED);
     return { ...member, file: output.blob() };
   }
 
@@ -181,28 +180,6 @@ class Unpacker {
     }
     // A last push that finds the stream cut off gives nothing, so it carries nothing.
     return push(new Uint8Array(0), true);
-  }
-}
-
-/** Hands bytes over to the browser's blob store as they come, so that they do not pile up here. */
-export class BlobBuilder {
-  size = 0;
-  private readonly parts: Blob[] = [];
-  private waiting: Uint8Array<ArrayBuffer>[] = [];
-  private waitingBytes = 0;
-
-  add(chunk: Uint8Array): void {
-    this.waiting.push(chunk as Uint8Array<ArrayBuffer>);
-    this.waitingBytes += chunk.length;
-    this.size += chunk.length;
-    if (this.waitingBytes < BLOB_PART_BYTES) return;
-    this.parts.push(new Blob(this.waiting));
-    this.waiting = [];
-    this.waitingBytes = 0;
-  }
-
-  blob(type = ''): Blob {
-    return new Blob([...this.parts, ...this.waiting], { type });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { CoreApi, Download, Overview } from '../../src/model/engine.ts';
 import type { Problem } from '../../src/model/run.ts';
-import { redactedCopy, safeFileName } from '../export/redacted-copy.ts';
+import { timelineName } from '../export/file-names.ts';
+import { redactedCopy } from '../export/redacted-copy.ts';
 import { writeTimeline } from '../export/timeline.ts';
 import { Refusal } from '../read/refusal.ts';
 import { type Member, unpack } from '../read/unpack.ts';
@@ -82,8 +83,7 @@ export function createCoreApi(session: Session): CoreApi {
   const timelineJson = async (): Promise<Download> => {
     const view = await session.share();
     const blob = await session.task('Writing Timeline JSON', (tick) => writeTimeline(view, session.raw(), tick));
-    const stem = view.mode === 'structure' ? 'structure' : safeFileName(view.text(session.sources[0].name));
-    return { name: `${stem.replace(/^.*\/|(?:\.timeline)?(?:\.\w+)?(?:\.gz)?$/g, '')}.timeline.json`, blob };
+    return { name: timelineName(view, session.sources[0].name), blob };
   };
 
   const open: CoreApi['open'] = async (given, format) => {

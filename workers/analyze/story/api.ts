@@ -1,6 +1,7 @@
 import type { StoryApi } from '../../../src/model/story.ts';
+import { exportName } from '../../export/file-names.ts';
 import { writeMarkdown, writePrompt } from '../../export/markdown.ts';
-import { exportName, redactionNotice } from '../../export/report.ts';
+import { redactionNotice } from '../../export/report.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { tellStory } from './story.ts';
 
