@@ -1,4 +1,5 @@
 import type { Category, Finding, FindingPlace } from './redaction.ts';
+import type { PortableRules } from './rule-file.ts';
 
 export const CATEGORY_WORDS: Record<Category, string> = {
   credential: 'Credentials',
@@ -46,8 +47,10 @@ export interface ReviewPlace extends FindingPlace {
   excerpt: string;
 }
 
-/** Every call waits for the secret scan. */
+/** Every call about findings waits for the secret scan. */
 export interface ReviewApi {
+  /** Rejects with a message for the user when the text is no valid rules file. */
+  readRuleFile(text: string): PortableRules;
   tally(): Promise<Tally>;
   findings(query: FindingQuery, first: number, count: number): Promise<Page<Finding>>;
   places(marker: string, first: number, count: number): Promise<Page<ReviewPlace>>;

@@ -1,9 +1,11 @@
+import { randomBytes } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { pointerFault } from '../../src/model/pointer.ts';
 import { DEFAULT_RULES } from '../../src/model/redaction.ts';
-import { mergeRules, readRuleFile, writeRuleFile } from '../../src/model/rule-file.ts';
+import { mergeRules, writeRuleFile } from '../../src/model/rule-file.ts';
 import { packCopy } from '../../workers/export/interactive.ts';
+import { readRuleFile } from '../../workers/session/read-rule-file.ts';
 import { fakePassword, genericTrace } from './support/calls.ts';
 import { type Opened, openText } from './support/open.ts';
 
@@ -144,7 +146,7 @@ describe('a rules file', () => {
 });
 
 it('an interactive copy’s elements unpack to the very bytes', async () => {
-  const text = '</script><!-- é '.repeat(300_000);
+  const text = '</script><!-- é '.repeat(300_000) + randomBytes(2_500_000).toString('base64');
   const markup = await (await packCopy(new Blob([text]), () => undefined)).text();
   const parts = [...markup.matchAll(/>([\w+/=]*)<\/script>/g)].map(([, base64]) => Buffer.from(base64, 'base64'));
   expect(parts.length).toBeGreaterThan(1);

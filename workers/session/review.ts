@@ -5,6 +5,7 @@ import { NO_STEP } from '../../src/model/step.ts';
 import { decode } from '../read/bytes.ts';
 import type { Source } from '../read/source.ts';
 import { selectedBy } from '../redact/pointers.ts';
+import { readRuleFile } from './read-rule-file.ts';
 import type { Session } from './session.ts';
 
 const CHARACTERS_BEFORE = 48;
@@ -51,6 +52,8 @@ export function createReviewApi(session: Session): ReviewApi {
   };
 
   return {
+    readRuleFile,
+
     async tally() {
       const found = Object.fromEntries(CATEGORIES.map((category) => [category, 0])) as Record<Category, number>;
       const tally = { found, hidden: 0, hiddenPlaces: 0, leftIn: 0 };

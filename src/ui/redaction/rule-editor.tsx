@@ -3,9 +3,10 @@ import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { plural } from '../../model/format.ts';
 import { pointerFault } from '../../model/pointer.ts';
-import { mergeRules, readRuleFile, termFault, writeRuleFile } from '../../model/rule-file.ts';
+import { mergeRules, termFault, writeRuleFile } from '../../model/rule-file.ts';
 import { save } from '../../state/notices.ts';
 import { changeRules, rules, scanning } from '../../state/redaction.ts';
+import { engine } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { addTerms, applyRules, attemptInPanel, toggled } from './review-state.ts';
 
@@ -102,9 +103,9 @@ function RuleFileControls() {
   const load = async (input: HTMLInputElement) => {
     const file = input.files?.[0];
     input.value = '';
-    if (!file) return;
+    if (!file || !engine.value) return;
     setDone('');
-    const loaded = readRuleFile(await file.slice(0, RULE_FILE_BYTES).text());
+    const loaded = await engine.value.review.readRuleFile(await file.slice(0, RULE_FILE_BYTES).text());
     await changeRules(mergeRules(rules.value, loaded));
     const { terms, pointers, categoriesOff } = loaded;
     const off = categoriesOff.length ? ` They switch off ${plural(categoriesOff.length, 'kind')}.` : '';
