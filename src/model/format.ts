@@ -11,6 +11,10 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+export function capitalised(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
 /** Three significant digits up to a minute, then the two largest units. */
 export function formatDuration(ms: number | null): string {
   if (ms === null || Number.isNaN(ms)) return UNKNOWN;

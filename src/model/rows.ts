@@ -1,5 +1,7 @@
 // Which steps of a run the waterfall lists, and at what level.
+
 import type { RunSummary } from './run.ts';
+import { countFitting } from './sorted.ts';
 import { durationOf, Flag, isFailure, isFailureOrigin, Status, type StepColumns, type StepIndex } from './step.ts';
 
 /** Kinds, phases and statuses are bit sets of their codes; 0 lets all through. */
@@ -105,11 +107,5 @@ function markListed(steps: StepColumns, first: number, count: number, options: R
 
 /** The row of a step or, when it is not listed, the last row before it. -1 when there is none. */
 export function rowAtOrBefore({ steps }: Rows, step: StepIndex): number {
-  let low = -1;
-  for (let high = steps.length - 1; low < high; ) {
-    const middle = (low + high + 1) >> 1;
-    if (steps[middle] <= step) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return countFitting(steps.length, (row) => steps[row] <= step) - 1;
 }

@@ -55,6 +55,11 @@ export interface RunSummary {
   totals: Totals;
 }
 
+/** NaN when either time is unknown. */
+export function runDuration({ startMs, endMs }: RunSummary): number {
+  return Math.max(0, endMs - startMs);
+}
+
 /** Something that was skipped, repaired or doubted. The message never quotes the file. */
 export interface Problem {
   message: string;

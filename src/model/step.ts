@@ -75,7 +75,7 @@ export function isFailure(steps: StepColumns, step: StepIndex): boolean {
   );
 }
 
-export function* childrenOf(steps: StepColumns, step: StepIndex): Generator<StepIndex> {
+function* childrenOf(steps: StepColumns, step: StepIndex): Generator<StepIndex> {
   for (let child = step + 1; child < step + steps.size[step]; child += steps.size[child]) yield child;
 }
 

@@ -74,7 +74,7 @@ function rowsDrawn(): Promise<unknown> {
 }
 
 /** Opens more files beside those that are open, so that equal secrets get equal markers in all of them. */
-export function addFiles(files: InputFile[]): Promise<void> {
+function addFiles(files: InputFile[]): Promise<void> {
   const remote = settled?.remote;
   if (!remote) return openFiles(files);
   return change(async () => {

@@ -67,11 +67,11 @@ test('an early error never shows the password that only the last record labels',
   expect(new Set(sources)).toEqual(new Set(['worker', 'page']));
 });
 
-const YARDSTICK = '../shared/tools/leak-check.mjs';
+const LEAK_CHECKER = '../shared/tools/leak-check.mjs';
 const TEXT_EXPORTS = ['Timeline JSON', 'HTML report', 'HTML report with payloads', 'Markdown'];
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"' };
 
-/** As a reader sees it: the escapes of HTML and Markdown would hide a leak from the yardstick. */
+/** As a reader sees it: the escapes of HTML and Markdown would hide a leak from the leak checker. */
 function unescaped(text: string): string {
   return text
     .replace(/&(?:#(\d+)|(\w+));/g, (all, code, name) => (code ? String.fromCodePoint(code) : (ENTITIES[name] ?? all)))
@@ -79,14 +79,16 @@ function unescaped(text: string): string {
 }
 
 for (let seed = 1; seed <= Number(process.env.LEAK_SEEDS ?? 1); seed++) {
-  test(`no download holds a secret of the yardstick, seed ${seed}`, async ({ page }) => {
-    test.skip(!existsSync(YARDSTICK), `${YARDSTICK} is not there`);
+  test(`no download holds a secret of the leak checker, seed ${seed}`, async ({ page }) => {
+    test.skip(!existsSync(LEAK_CHECKER), `${LEAK_CHECKER} is not there`);
     const path = (name: string) => test.info().outputPath(name);
     const score = (text: string | Buffer) => {
       writeFileSync(path('copy'), text);
-      return spawnSync('node', [YARDSTICK, 'score', '--truth', path('truth.json'), path('copy')], { encoding: 'utf8' });
+      return spawnSync('node', [LEAK_CHECKER, 'score', '--truth', path('truth.json'), path('copy')], {
+        encoding: 'utf8',
+      });
     };
-    execFileSync('node', [YARDSTICK, 'make', '--seed', `${seed}`, '--out', path('')]);
+    execFileSync('node', [LEAK_CHECKER, 'make', '--seed', `${seed}`, '--out', path('')]);
     await openTrace(page, path('trace.json'));
 
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -2,6 +2,11 @@ import type { Problem } from '../../src/model/run.ts';
 
 const LISTED_LINES = 20;
 
+/** A file that is left out, or a part of one that has no line. */
+export function fileProblem(file: string, message: string): Problem {
+  return { message, file, lines: [], count: 1, lost: true };
+}
+
 /** Problems, with repeats in one file folded into one. */
 export class ProblemList {
   private readonly byKey = new Map<string, Problem>();

@@ -1,5 +1,6 @@
 import type { FormatId, Problem, RunSummary } from '../../src/model/run.ts';
-import type { StepColumns, StepStatus } from '../../src/model/step.ts';
+import { countFitting } from '../../src/model/sorted.ts';
+import type { StepColumns, StepIndex, StepStatus } from '../../src/model/step.ts';
 import type { Pieces } from './pieces.ts';
 
 /** Everything kept for a step. All text here is unredacted: what reaches the page goes through a `TraceView`. */
@@ -41,4 +42,8 @@ export interface Trace {
   strings: string[];
   pieces: Pieces;
   problems: Problem[];
+}
+
+export function runOf({ runs }: Trace, step: StepIndex): Run {
+  return runs[Math.max(0, countFitting(runs.length, (run) => runs[run].firstStep <= step) - 1)];
 }

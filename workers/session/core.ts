@@ -1,5 +1,6 @@
 import type { CoreApi, Download, Overview } from '../../src/model/engine.ts';
 import type { Problem } from '../../src/model/run.ts';
+import { fileProblem } from '../assemble/problems.ts';
 import { timelineName } from '../export/file-names.ts';
 import { redactedCopy } from '../export/redacted-copy.ts';
 import { writeTimeline } from '../export/timeline.ts';
@@ -88,7 +89,7 @@ export function createCoreApi(session: Session): CoreApi {
 
   const open: CoreApi['open'] = async (given, format) => {
     const damage: Problem[] = [];
-    const onDamage = (file: string, message: string) => damage.push({ message, file, lines: [], count: 1, lost: true });
+    const onDamage = (file: string, message: string) => damage.push(fileProblem(file, message));
     const onHead = files.files.length === 0 ? (head: Member) => files.peek(head, format, preview) : undefined;
     const members = await session.task('Unpacking', (tick) => unpack(given, { onDamage, onHead }, tick));
     await session

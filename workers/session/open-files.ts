@@ -2,6 +2,7 @@ import { formatBytes } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import { FORMAT_NAMES, type FormatId, type Problem } from '../../src/model/run.ts';
 import { Drafts } from '../assemble/drafts.ts';
+import { fileProblem } from '../assemble/problems.ts';
 import { CUT_TOO_EARLY, type Detection, detect, detectAnother, FLUSH_FIRST } from '../importers/detect.ts';
 import type { Importer, RecordHandler } from '../importers/importer.ts';
 import { createRouter } from '../importers/route.ts';
@@ -41,8 +42,7 @@ export class OpenFiles {
   async add(members: Member[], format: FormatId | undefined, tick: Tick, growing = false): Promise<void> {
     const before = this.files;
     const refusals: Problem[] = [];
-    const refuse = (file: string, { message }: Refusal) =>
-      refusals.push({ message, file, lines: [], count: 1, lost: true });
+    const refuse = (file: string, { message }: Refusal) => refusals.push(fileProblem(file, message));
 
     this.snapshotBytes = before.reduce((sum, { source }) => sum + source.size, 0);
     let added: OpenFile[] = [];

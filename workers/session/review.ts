@@ -5,6 +5,7 @@ import { NO_STEP } from '../../src/model/step.ts';
 import { decode } from '../read/bytes.ts';
 import type { Source } from '../read/source.ts';
 import { selectedBy } from '../redact/pointers.ts';
+import { lineAt, stepAt } from './places.ts';
 import { readRuleFile } from './read-rule-file.ts';
 import type { Session } from './session.ts';
 
@@ -80,13 +81,13 @@ export function createReviewApi(session: Session): ReviewApi {
       const view = await session.share();
       const page = pageOf(redaction.places(marker), first, count);
       const describe = async ({ source, offset }: (typeof page.items)[number]): Promise<ReviewPlace> => {
-        const step = session.stepAt(source, offset);
+        const step = stepAt(session.trace, session.sources.indexOf(source), offset);
         return {
           step,
           stepName: step === NO_STEP ? '' : view.name(step),
           file: view.text(source.name),
           excerpt: view.mode === 'structure' ? '' : await excerptAt(source, offset),
-          line: await session.lineAt(source, offset),
+          line: await lineAt(source, offset),
         };
       };
       const items: ReviewPlace[] = [];

@@ -1,15 +1,15 @@
 import type { EngineEvent } from '../../src/model/engine.ts';
 import { DEFAULT_RULES, type Rules } from '../../src/model/redaction.ts';
-import { NO_STEP, type StepIndex } from '../../src/model/step.ts';
+import type { StepIndex } from '../../src/model/step.ts';
 import { assemble } from '../assemble/assemble.ts';
 import type { Trace } from '../assemble/trace.ts';
-import { countLines } from '../read/bytes.ts';
-import type { ByteRange, Source } from '../read/source.ts';
+import type { Source } from '../read/source.ts';
 import { findPointed } from '../redact/pointers.ts';
 import type { Redaction } from '../redact/redaction.ts';
 import { structureOnly } from '../redact/structure.ts';
 import type { Context, Tick, TraceView } from './context.ts';
 import { OpenFiles } from './open-files.ts';
+import { rangesOf } from './places.ts';
 import { Tasks } from './tasks.ts';
 import { createView, createWaitingView } from './view.ts';
 
@@ -28,7 +28,6 @@ export class Session implements Context {
   private scanStopped = false;
   /** Settles when the next scan ends, well or not. */
   private waiters: { resolve(view: TraceView): void; reject(error: unknown): void }[] = [];
-  private readonly lineCounts = new WeakMap<Source, number[]>();
 
   constructor(
     readonly redaction: Redaction,
@@ -92,27 +91,6 @@ export class Session implements Context {
     return this.tasks.run(label, work);
   }
 
-  /** The step whose records hold this byte, or NO_STEP. */
-  stepAt(source: Source, offset: number): StepIndex {
-    const { steps, pieces } = this.trace;
-    const index = this.sources.indexOf(source);
-    for (let step = 0; step < steps.count; step++) if (pieces.covers(steps.lastPiece[step], index, offset)) return step;
-    return NO_STEP;
-  }
-
-  async lineAt(source: Source, offset: number): Promise<number> {
-    const linesIn = async (start: number, end: number) => countLines(await source.read(start, end), 0, end - start);
-    const counts = this.lineCounts.get(source) ?? [];
-    this.lineCounts.set(source, counts);
-    let line = 1;
-    for (const [index, { start, end }] of source.chunks.entries()) {
-      if (offset < end) return line + (await linesIn(start, offset));
-      counts[index] ??= await linesIn(start, end);
-      line += counts[index];
-    }
-    return line;
-  }
-
   private unsettle(): void {
     this.settledView = null;
     this.waitingView = null;
@@ -135,7 +113,7 @@ export class Session implements Context {
     try {
       await this.task('Scanning for secrets', async (tick) => {
         for (const source of sources) await source.detach(tick);
-        const locate = (step: StepIndex) => this.locate(trace, step);
+        const locate = (step: StepIndex) => rangesOf(trace, sources, step);
         const pointed = rules.pointers.length > 0 ? await findPointed(rawView, rules.pointers, locate, tick) : [];
         await this.redaction.update(sources, rules, pointed, tick);
       });
@@ -147,15 +125,5 @@ export class Session implements Context {
     if (trace !== this.trace || JSON.stringify(rules) !== JSON.stringify(this.rules)) return;
     this.settledView = this.redactedView();
     for (const { resolve } of this.waiters.splice(0)) resolve(this.settledView);
-  }
-
-  private locate({ steps, pieces }: Trace, step: StepIndex): { source: Source; ranges: ByteRange[] }[] {
-    return pieces
-      .places(steps.lastPiece[step])
-      .flatMap((place) => place.cells ?? [place])
-      .map(({ source, ranges }) => ({
-        source: this.files.files[source].source,
-        ranges: ranges.flatMap((start, index) => (index % 2 ? [] : [{ start, end: ranges[index + 1] }])),
-      }));
   }
 }

@@ -5,7 +5,7 @@ import type { Tick } from './context.ts';
 const SLICE_MS = 12;
 const REPORT_EVERY_MS = 120;
 
-export function cancellation(): Error {
+function cancellation(): Error {
   return Object.assign(new Error('Cancelled.'), { name: CANCELLED });
 }
 

@@ -1,7 +1,7 @@
 import type { FormatId } from '../../src/model/run.ts';
-import { KIND_WORDS, KINDS, type StepContent, type StepIndex } from '../../src/model/step.ts';
+import { KIND_WORDS, KINDS, type StepContent } from '../../src/model/step.ts';
 import { REPEAT_SUFFIX } from '../assemble/drafts.ts';
-import type { Run, Trace } from '../assemble/trace.ts';
+import { runOf, type Trace } from '../assemble/trace.ts';
 import type { Importer } from '../importers/importer.ts';
 import { IMPORTERS } from '../importers/registry.ts';
 import { decode } from '../read/bytes.ts';
@@ -118,14 +118,4 @@ function rowText(texts: string[]): string {
 
 function importerOf(format: FormatId): Importer {
   return IMPORTERS.find((importer) => importer.format === format) as Importer;
-}
-
-export function runOf({ runs }: Trace, step: StepIndex): Run {
-  let low = 0;
-  for (let high = runs.length - 1; low < high; ) {
-    const middle = (low + high + 1) >> 1;
-    if (runs[middle].firstStep <= step) low = middle;
-    else high = middle - 1;
-  }
-  return runs[low];
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { formatCount, formatDuration, UNKNOWN } from '../../model/format.ts';
-import { OUTCOME_WORDS, type RunSummary } from '../../model/run.ts';
+import { OUTCOME_WORDS, type RunSummary, runDuration } from '../../model/run.ts';
 import { type Cost, formatCost } from '../../model/statistics.ts';
 
 /** "+1.20 s (+35%)". Either figure is NaN when unknown. */
@@ -51,7 +51,7 @@ export function Totals({ a, b, costs }: { a: RunSummary; b: RunSummary; costs?: 
         ))}
         change={a.outcome === b.outcome ? 'no change' : 'changed'}
       />
-      {figure('Time', (run) => run.endMs - run.startMs, formatDuration)}
+      {figure('Time', runDuration, formatDuration)}
       {figure('Tokens', tokensOf, formatCount)}
       <Figure
         name={estimated ? 'Estimated cost' : 'Cost'}

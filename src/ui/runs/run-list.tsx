@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { CAUSE_WORDS, type Cause } from '../../model/diagnosis.ts';
 import { formatCount, formatDuration, formatMoment, plural } from '../../model/format.ts';
-import { OUTCOME_WORDS, type RunSummary } from '../../model/run.ts';
+import { OUTCOME_WORDS, type RunSummary, runDuration } from '../../model/run.ts';
 import { overview, runIndex, runs, selectRun } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { OutcomeIcon } from '../common/marks.tsx';
@@ -69,7 +69,7 @@ function Controls({ causes }: { causes: (Cause | null)[] }) {
 }
 
 function runFacts(run: RunSummary, cause: Cause | null, withDate: boolean): string {
-  const duration = Math.max(0, run.endMs - run.startMs);
+  const duration = runDuration(run);
   const took = !Number.isNaN(duration) && formatDuration(duration);
   const plain = run.outcome === 'ok' ? plural(run.stepCount, 'step') : OUTCOME_WORDS[run.outcome].toLowerCase();
   return [

@@ -1,4 +1,5 @@
 import { formatCount, formatDuration, UNKNOWN } from '../../model/format.ts';
+import { runDuration } from '../../model/run.ts';
 import { type Cost, costLabel, formatCost } from '../../model/statistics.ts';
 import { currentRun, overview } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
@@ -35,7 +36,7 @@ export function RunFigures() {
   );
   if (!run) return null;
   const { toolCalls, failedToolCalls, modelCalls, inputTokens, outputTokens } = run.totals;
-  const duration = formatDuration(Math.max(0, run.endMs - run.startMs));
+  const duration = formatDuration(runDuration(run));
   const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
   const tools = toolCalls === 1 ? 'tool call' : 'tool calls';
   const priced = !cost.pending && cost.value;

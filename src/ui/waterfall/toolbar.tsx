@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, SlidersHorizontal, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import { formatCount, plural } from '../../model/format.ts';
+import { capitalised, formatCount, plural } from '../../model/format.ts';
 import { KIND_WORDS, KINDS, Kind, PHASE_WORDS, PHASES, STATUS_WORDS, STATUSES, Status } from '../../model/step.ts';
 import { characterKeys } from '../../state/character-keys.ts';
 import { focusSoon } from '../../state/dialogs.ts';
@@ -125,7 +125,6 @@ function Search() {
   );
 }
 
-const capitalised = (words: string) => words[0].toUpperCase() + words.slice(1);
 const FILTER_GROUPS: [string, FilterPart, string[]][] = [
   ['Kind', 'kinds', KINDS.map((kind) => (kind === 'other' ? 'Other' : KIND_WORDS[kind]))],
   ['Status', 'statuses', STATUSES.map((status) => capitalised(STATUS_WORDS[status]))],

@@ -1,5 +1,7 @@
 // Pairs the items of two sequences, in order, preferring pairs that also agree in content.
-import { diffArrays } from 'diff';
+
+import { diffArrays } from 'diff/lib/diff/array.js';
+import { countFitting } from '../../../src/model/sorted.ts';
 
 export interface Token {
   /** Only tokens of equal shape are paired. */
@@ -99,13 +101,8 @@ function uniqueAnchors(keysA: number[], keysB: number[]): Pair[] {
   for (const [key, i] of onceInA) {
     const j = onceInB.get(key) ?? -1;
     if (i < 0 || j < 0) continue;
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (ends[middle].pair[1] < j) low = middle + 1;
-      else high = middle;
-    }
-    ends[low] = { pair: [i, j], before: ends[low - 1] };
+    const length = countFitting(ends.length, (index) => ends[index].pair[1] < j);
+    ends[length] = { pair: [i, j], before: ends[length - 1] };
   }
   const chain: Pair[] = [];
   for (let link = ends.at(-1); link; link = link.before) chain.push(link.pair);

@@ -1,6 +1,6 @@
 import type { CompareApi, Comparison, DiffSection } from '../../../src/model/compare.ts';
 import { NO_STEP, type StepIndex } from '../../../src/model/step.ts';
-import type { Trace } from '../../assemble/trace.ts';
+import { runOf, type Trace } from '../../assemble/trace.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { comparableText, FIELDS } from './comparable.ts';
 import { compareRuns } from './compare-runs.ts';
@@ -28,10 +28,9 @@ export function createCompareApi(context: Context): CompareApi {
 }
 
 async function diffSteps(view: TraceView, before: StepIndex, after: StepIndex): Promise<DiffSection[]> {
-  const { steps, runs } = view.trace;
-  const [formatA, formatB] = [before, after].map((step) => runs.findLast(({ firstStep }) => firstStep <= step)?.format);
+  const { steps } = view.trace;
   const isPair = before !== NO_STEP && after !== NO_STEP;
-  const acrossFormats = isPair && formatA !== formatB;
+  const acrossFormats = isPair && runOf(view.trace, before).format !== runOf(view.trace, after).format;
   const kind = steps.kind[Math.max(before, after)];
   const contents = await Promise.all([before, after].map((step) => (step === NO_STEP ? {} : view.content(step))));
 

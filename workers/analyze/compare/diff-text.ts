@@ -1,5 +1,5 @@
 // Two texts as marked lines, with changed words picked out and long unchanged stretches folded.
-import { diffArrays } from 'diff';
+import { diffArrays } from 'diff/lib/diff/array.js';
 import type { DiffLine } from '../../../src/model/compare.ts';
 import { plural, shorten } from '../../../src/model/format.ts';
 

@@ -92,7 +92,3 @@ export function inThePast(deed: string): string {
 export function nameInWords(name: string): string {
   return isPlain(name) && !name.includes(' ') ? wordsOf(name).join(' ') : name;
 }
-
-export function capitalised(text: string): string {
-  return text.replace(/^./, (first) => first.toUpperCase());
-}

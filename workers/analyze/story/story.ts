@@ -1,6 +1,14 @@
 // A run told for someone who does not read traces.
-import { formatCount, formatDuration, formatMoment, plural, shorten, UNKNOWN } from '../../../src/model/format.ts';
-import { FORMAT_NAMES } from '../../../src/model/run.ts';
+import {
+  capitalised,
+  formatCount,
+  formatDuration,
+  formatMoment,
+  plural,
+  shorten,
+  UNKNOWN,
+} from '../../../src/model/format.ts';
+import { FORMAT_NAMES, runDuration } from '../../../src/model/run.ts';
 import { costLabel, formatCost } from '../../../src/model/statistics.ts';
 import { NO_STEP, Result } from '../../../src/model/step.ts';
 import type { Fact, Story, StorySection } from '../../../src/model/story.ts';
@@ -11,7 +19,6 @@ import { verdictOf } from '../diagnosis/verdict.ts';
 import { times } from '../diagnosis/words.ts';
 import { runCost } from '../statistics/cost.ts';
 import { cardOf, type Telling } from './cards.ts';
-import { capitalised } from './deeds.ts';
 import { findAnswer, findRequest } from './exchange.ts';
 import { oneLine } from './gist.ts';
 import { MIDDLE, outlineOf, toneOf } from './outline.ts';
@@ -30,7 +37,7 @@ export function runFacts(view: TraceView, run: Run): Fact[] {
   const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
   const facts: Fact[] = [
     ['Steps', formatCount(run.stepCount)],
-    ['Duration', formatDuration(run.endMs - run.startMs)],
+    ['Duration', formatDuration(runDuration(run))],
     ['Tool calls failed', failedToolCalls ? `${formatCount(failedToolCalls)} of ${formatCount(toolCalls)}` : UNKNOWN],
     ['Tokens', formatCount(tokens)],
     [capitalised(costLabel(cost)), cost.usd === null ? UNKNOWN : formatCost(cost)],

@@ -1,10 +1,11 @@
 // A card's title: what the step did, or tried to do.
+import { capitalised } from '../../../src/model/format.ts';
 import { Kind, Phase, Result, Status, type StepIndex } from '../../../src/model/step.ts';
 import { isRejection } from '../diagnosis/classify.ts';
 import { isCall } from '../diagnosis/origin.ts';
 import { nameOf } from '../diagnosis/words.ts';
 import type { Telling } from './cards.ts';
-import { capitalised, deedOf, inThePast, nameInWords } from './deeds.ts';
+import { deedOf, inThePast, nameInWords } from './deeds.ts';
 import { asksForTool } from './exchange.ts';
 import { oneLine } from './gist.ts';
 
