@@ -39,6 +39,28 @@ function licenceNotices(): string {
   return [...notices].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----------\n\n');
 }
 
+/** markdown-it lists every rule in its tables, so the bundler cannot see that these are off in markdown.tsx. */
+function withoutUnusedMarkdown(): Plugin {
+  const rulesOff = ['linkify', 'replacements', 'smartquotes', 'reference', 'html_block', 'html_inline'];
+  const cuts: [RegExp, string][] = [
+    ...rulesOff.map((rule): [RegExp, string] => [new RegExp(`(\\[\\s*"${rule}",\\s*)[\\w$]+`, 'g'), '$1() => false']),
+    // Tokens become vnodes, so no HTML is ever rendered.
+    [/new Renderer\(\)|(?<="Renderer", )Renderer/g, 'null'],
+    [/^default_rules\.\w+ = /gm, 'void '],
+    [/utils_exports(?=\s*\))/g, 'null'],
+  ];
+  return {
+    name: 'without-unused-markdown',
+    transform(code, id) {
+      if (!id.endsWith('/markdown-it.mjs')) return null;
+      return cuts.reduce((rest, [pattern, replacement]) => {
+        if (rest.search(pattern) < 0) throw new Error(`markdown-it no longer has ${pattern}`);
+        return rest.replace(pattern, replacement);
+      }, code);
+    },
+  };
+}
+
 /** Folds script and style into index.html, under a policy that allows exactly those two and no request. */
 function singleFile(): Plugin {
   return {
@@ -72,7 +94,7 @@ function singleFile(): Plugin {
 
 export default defineConfig({
   base: './',
-  plugins: [singleFile()],
+  plugins: [withoutUnusedMarkdown(), singleFile()],
   resolve: { alias: LEFT_OUT.map((find) => ({ find, replacement: resolve('src/ui/details/markdown-lean.ts') })) },
   // A module worker never answers when the page is opened from file://.
   worker: { format: 'iife' },
