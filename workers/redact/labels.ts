@@ -95,8 +95,9 @@ function takeValue(label: Label, at: number, tight: boolean): boolean {
     return true;
   }
   if (role === 'phone' || role === 'ssn' || role === 'card' || role === 'pin') {
-    const digits = matchAt(/\+?\(?\d(?:[ ()./-]{0,2}\d){2,20}(?![\w-])/y, text, at)?.[0];
-    if (digits && add(label, at, at + digits.length)) return true;
+    const first = text[at] === '[' ? at + 1 : at;
+    const digits = matchAt(/\+?\(?\d(?:[ ()./-]{0,2}\d){2,20}(?![\w-])/y, text, first)?.[0];
+    if (digits && add(label, first, first + digits.length)) return true;
   }
   const bytes = matchAt(BYTES, text, at);
   if (bytes) return add(label, at + bytes[0].length - bytes[1].length, at + bytes[0].length, 'password');
@@ -379,8 +380,18 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
   } else if (/^(?:card|security|phone)$/i.test(name) && /^ (?:number|no)\b/i.test(text.substr(end, 8))) {
     return findLabelled(text, end, hits);
   }
+  // Two everyday words that are credentials in one setting only.
+  if (/^pass$/i.test(name) && matchAt(/ = "[^\s"_]{8}/y, text, end)) role = 'password';
+  if (name === 'key' && matchAt(/(?<=(?:^|\n)key)(?:: | ?= ?)[\da-f-]{36}\b/y, text, end)) role = 'likely';
   const count = hits.length;
-  if (isSensitive(role) && !matchAt(/(?<=\barn:[^\s"'=]{0,66}:)|(?<=--- )PASS|(?<=\/etc\/)passwd/y, text, start))
+  if (
+    isSensitive(role) &&
+    !matchAt(
+      /(?<=\barn:[^\s"'=]{0,66}:)|(?=[\w-]{1,90}: \w{40}\b)(?<=CHECKSUMS:\n(?: .{1,99}\n){0,40} {1,9})|(?<=--- )PASS|(?<=\/etc\/)passwd/y,
+      text,
+      start,
+    )
+  )
     readLabel({ text, start, end, role, hits });
   if (hits.length > count && /s$/i.test(name)) takeAlike(text, hits);
   // Names deep inside a long value that has just gone need no reading.

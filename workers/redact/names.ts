@@ -64,9 +64,9 @@ const ABOUT = wordSet(`name names path file filename dir url uri endpoint type t
   model used budget rate cost details four last mask masked preview alias vault ring input output reset changed set factory service spec attempts days history
   backend complexity rotation generator validator`);
 const PASSWORD =
-  /(?:pass(?:word|wd|wort|phrase|code)|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
+  /(?:pass(?:word|wd|wort|phrase|code)|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|psk|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
 const SECRET =
-  /(?:secret|psk|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|keybase|clientkeydata|authorization)$/;
+  /(?:secret|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
   output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected
   color theme base quote reward from to sell buy native predicted top`);
@@ -76,7 +76,7 @@ const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency parti
   group lookup unique hash range dedup dedupe issue project map state site host translation message
   entity record output input memory redis lock query span trace task bucket file blob shard socket`);
 const PIN =
-  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator|activation|scratch) codes?|pin number)$/;
+  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator|activation|scratch|pairing|lock|disarm) codes?|usercode|pin number)$/;
 const ID =
   wordSet(`id ids uuid uuids guid uid parent validates arn order ref commit rev revision slug request trace span
   txid tx`);
@@ -87,7 +87,7 @@ const TIME = wordSet('time timestamp at ts date ms ns nano nanos duration create
 const COUNT = wordSet('tokens count index seq sequence cost usage version');
 const ENUM = wordSet('type kind status role object event level state reason subtype direction category format phase');
 const GROUP =
-  /^(?:.* )?(?:secrets?|credentials?|creds|passwords|tokens|(?:api|access|secret) (?:keys|tokens)|auth|string data)$/;
+  /^(?:.* )?(?:secrets?|credentials?|creds|passwords|tokens|(?:api|access|secret|security|encryption|signing|network) (?:keys|tokens)|auth|string data)$/;
 
 function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const last = words[words.length - 1];
@@ -133,7 +133,7 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   if (/hook(?:url|uri)?$/.test(joined)) return 'webhook';
   if (/^cookies?$/.test(last)) return 'cookie';
   if (/keys?$/.test(last) && !/(?:mon|don|tur|hoc|whis|hot)keys?$/.test(last))
-    return shouted && before ? 'likely' : 'maybe';
+    return (shouted && before) || words[0] === 'x' ? 'likely' : 'maybe';
   if (/^(?:salt|seed|sk|session|sessid|hmac|license|ticket)$/.test(last)) return 'maybe';
   return undefined;
 }
@@ -144,7 +144,8 @@ function roleOf(name: string, all: string[]): Role {
   const last = words[words.length - 1];
   const spaced = words.join(' ');
   const role = credentialRole(words, name === name.toUpperCase());
-  if (role) return role;
+  // As in KEY_AUTH_TOKEN, which holds the name that a credential is stored under.
+  if (role) return /^(?:key|pref|extra|header|param|field) \w+ /.test(spaced) ? unsure(role) : role;
   if (
     /\b(?:(?:tele|cell)?phone|mobile|cell|tel|fax|msisdn|whatsapp|telefono?)(?: (?:number|num|no|e))?s?$/.test(spaced)
   ) {

@@ -102,7 +102,7 @@ const NUMBERS = new RegExp(
   'g',
 );
 const NOT_PUBLIC =
-  /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$|^(\d)\.\1\.\d\.\d$/;
+  /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$/;
 const BEFORE_VERSION =
   /(?:(?:version|ver|release|build|section|clause|firmware|driver|chrome|oid|v)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
 const BEFORE_OTHER_NUMBER =
@@ -114,7 +114,12 @@ export function findNumbers(text: string, hits: Hit[], inId: boolean): void {
     const before = text.slice(Math.max(0, index - 16), index);
     const add = (rule: Rule, length = found.length) => hits.push(hitAt(text, index, index + length, rule));
     if (ip) {
-      const isVersion = BEFORE_VERSION.test(before) && !/(?:tcp|udp|ip\w*|server)\W*$/i.test(before);
+      // Versions have small numbers, which few addresses do.
+      const isSmall =
+        /^1?\d\.1?\d\.\d\./.test(ip) &&
+        !/[:/]/.test(text[index + ip.length]) &&
+        !/(?:from|host|addr\w*|client|@|\/\/)\W*$/i.test(before);
+      const isVersion = (isSmall || BEFORE_VERSION.test(before)) && !/(?:tcp|udp|ip\w*|server)\W*$/i.test(before);
       if (ip.split('.').every((part) => Number(part) < 256) && !NOT_PUBLIC.test(ip) && !isVersion) add(PERSONAL.ip);
     } else if (card) {
       if (

@@ -67,10 +67,10 @@ export const POSITIONS: Position[] = [
     /(?:hooks\.slack\.com\/\w+\/(?:[A-Z\d]{6,14}\/){1,2}(?:\d+\/)?|discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+\/|hooks\.zapier\.com\/hooks\/catch\/|\/IncomingWebhook\/|\/with\/key\/)([\w/-]{8,300})/,
   ),
   row(
-    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub,/private',
+    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub,/private,/t/',
     URL_TOKEN,
     isRandom,
-    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2}|[^\s"'?]{1,160}?\/private[-/])([\w-]{16,200})/i,
+    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2}|[^\s"'?]{1,160}?\/(?:private[-/]|t\/(?=\w\w-)))([\w-]{16,200})/i,
   ),
   row(
     'infura,alchemy,quiknode',
@@ -81,6 +81,12 @@ export const POSITIONS: Position[] = [
   row('hook', URL_TOKEN, isRandom, /hook\w{0,10}["':= ]{1,6}https?:\/\/[^\s"'?]{1,200}\/([\w-]{16,200})/i),
   row('rtmp', URL_TOKEN, madeUp, /\brtmps?:\/\/[^\s"']{1,200}\/([\w-]{12,200})/),
   row('wifi,ssid', IN_LOGIN, madeUp, /(?:wifi|ssid)\b[^\n.]{1,40}?(?: \/|, key:?) ([^\s"']{8,63})(?<![.,])/iy),
+  row(
+    'wifi,wlan,jap=',
+    IN_CODE,
+    any,
+    /(?:(?:wifi|wlan)\w{0,9}\.(?:begin|connect|softAP|addAP|join)\(|JAP=)WORD, ?STR/iy,
+  ),
   row('wifi:', IN_CODE, any, /\bWIFI:[^\n]{0,120}?\bP:((?:[^;\\\n]|\\.){1,99})/),
   row('identify', IN_CODE, any, /\b(?:NickServ|nickserv|ns) :?(?:IDENTIFY|identify) (?:\S{1,40} )?ARG/),
   row('key content', IN_CODE, any, /\bKey Content +: ([^\r\n]{1,99})/),

@@ -52,6 +52,9 @@ const TOLD_PLAINLY =
 const ASKING_LINE =
   /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
 const ANSWER_BELOW = /^[^\n]{0,90}\n\s{0,9}(?:(?:[Uu]ser|[Hh]uman|[Cc]ustomer|A): |> )?([^\s=]{6,120}=*)(?=\r?\n|$)/;
+/** A quoted value, and the comment after it up to the name. */
+const COMMENTED =
+  /(?<=["']([^\s"']{8,200})(["'][;,)]{0,2} {1,20}(?:#|\/\/) (?:(?:the|my|prod|db|admin|root|api|old) ){0,2}))/y;
 const LEADS_UP =
   /(?<=( (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:[\w']{1,20} ){0,3}))/y;
 
@@ -154,7 +157,9 @@ const USUAL_NUMBER =
 export function findNearAccess(text: string, hits: Hit[], cue: number): void {
   eachMatch(DIGIT_WORD, text.substr(cue, 125), ({ index: offset, 0: word }) => {
     const index = cue + offset;
-    if (offset === 0 || !isSpelledLikePassword(word) || word.length > 23 || USUAL_NUMBER.test(word)) return;
+    // In quotes, camel case is no sign of a variable.
+    const spelled = /["']/.test(text[index - 1]) ? word.replace(/^[a-z]{3}/, 'Abc') : word;
+    if (offset === 0 || !isSpelledLikePassword(spelled) || word.length > 23 || USUAL_NUMBER.test(word)) return;
     const before = charactersBefore(text, index, 80);
     if (!ABOUT_ACCESS.test(before) || NAMES_A_THING.test(before.slice(-14)) || before.includes(MASK)) return;
     if (fits('password', word, before)) hits.push(hitAt(text, index, index + word.length, LOOSE));
@@ -202,6 +207,10 @@ export function findInProse(text: string, start: number, end: number, role: Role
     hits.push(hitAt(text, end + answer[0].length - answer[1].length, end + answer[0].length, rule));
   }
   if (role === 'password') findStrongNearby(text, start, end, hits);
+  const [, noted, comment] = (role !== 'maybe' && role !== 'pin' && matchAt(COMMENTED, text, start)) || [];
+  if (noted && comment && (isRandom(noted) || looksStrong(noted)) && fits(role, noted, '')) {
+    hits.push(hitAt(text, start - comment.length - noted.length, start - comment.length, rule));
+  }
   const lead = matchAt(LEADS_UP, text, start)?.[1];
   if (!lead) return;
   const behind = charactersBefore(text, start - lead.length, 200);
@@ -216,7 +225,7 @@ const ASKS =
   /\b(?:what|enter|paste|provide|send|need|share|give|tell|type|confirm|echo|printenv|cat|get|read|print)\b.{0,140}$/i;
 const FETCHES = /passw|[_.]pass\b|token(?![a-z])|[_.]key\b|apikey|secret|openssl rand |pwgen/i;
 const FETCHES_ANOTHER =
-  /\.(?:md|[jt]sx?|py)\b|\b(?:git|ls|find|wc)\b|sum\b|hash|REDACTED|(?:\b|_)(?:id|name)\b|[a-z]Id\b/;
+  /\.(?:md|[jt]sx?|py)\b|\b(?:git|ls|find|wc) |sum\b|hash|REDACTED|(?:\b|_)(?:id|name)\b|[a-z]Id\b/;
 
 /** The kind of credential that a message, a command, a query or a path ends by asking for. */
 export function askedFor(text: string, isRequest: boolean): Role {

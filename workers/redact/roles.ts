@@ -28,6 +28,8 @@ interface Siblings {
   name: string;
   type: string;
   hasUser: boolean;
+  /** It is about a lock, an alarm or a second factor. */
+  guards: boolean;
 }
 
 const MEMORY_TOOL = /^(?:memory_(?:search|get|list|recall)|(?:search|recall|retrieve|load)_memor(?:y|ies))$/;
@@ -47,7 +49,7 @@ export class Roles {
   siblingsOf(frame: Frame): Siblings {
     if (frame.siblings) return frame.siblings;
     const { tape } = this;
-    const siblings: Siblings = { role: 'none', described: false, name: '', type: '', hasUser: false };
+    const siblings: Siblings = { role: 'none', described: false, name: '', type: '', hasUser: false, guards: false };
     let isFlagged = false;
     for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
       if (tape.type[token] !== TOKEN.key) continue;
@@ -62,6 +64,8 @@ export class Roles {
         isFlagged = true;
       if (tape.type[token + 1] !== TOKEN.string || tape.end[token + 1] - tape.start[token + 1] > 200) continue;
       const { half, role: keyRole } = nameOf(key);
+      if (key === 'entity_id' || keyRole === 'enum')
+        siblings.guards ||= /^(?:alarm|lock)\w*\.|(?:^|_)(?:t?otp|mfa|2fa)$/.test(this.rawAt(token + 1));
       if (keyRole === 'enum' && siblings.type !== 'Secret' && /type$|^event$|^kind$/i.test(key))
         siblings.type = this.rawAt(token + 1);
       if (half === 'name' && /\/secrets\/\w/.test(this.rawAt(token + 1)) && !isSensitive(siblings.role))
@@ -101,6 +105,7 @@ export class Roles {
       else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
     }
     if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
+    if (key === 'code' && this.siblingsOf(frame).guards) return 'pin';
     if (key === 'key') {
       if (/^(?:api|access|auth|licen[sc]e)$/.test(frame.key) || this.siblingsOf(frame).hasUser) return 'likely';
     }

@@ -132,7 +132,7 @@ const PUBLIC_BEFORE =
 const HARMLESS_PARAMETER = /id$|^(?:utm_|ref)|^(?:state|v|q|list|si|after|before|start|from|page|ved|ei|usg|_gl)$/i;
 /** Certificates and public keys, encrypted reasoning, content ids, wallet addresses and ULIDs. */
 const PUBLIC_SHAPE =
-  /^(?:MI[IG]|MF[kw]|AAAA[BCE]|gAAAAA|Qm\w{44}$|baf[yk]|bc1|[13][a-km-zA-HJ-NP-Z1-9]{32,33}$|0[\dA-HJKMNP-TV-Z]{25}$|age1|[A-Z]{1,4}_kw)/;
+  /^(?:sha\d+\/|MI[IG]|MF[kw]|AAAA[BCE]|gAAAAA|Qm\w{44}$|baf[yk]|bc1|[13][a-km-zA-HJ-NP-Z1-9]{32,33}$|0[\dA-HJKMNP-TV-Z]{25}$|age1|[A-Z]{1,4}_kw)/;
 
 /** A credential of no known provider: a random run that nothing marks as an id, a hash or part of an address. */
 export function findRandom(text: string, start: number, end: number, hits: Hit[]): void {

@@ -11,9 +11,9 @@ export const PROVIDER_ID =
 
 const REFERENCE = [
   /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[[@=]?\{?[A-Za-z_.:]{3,}\(["'].*[)\]}]|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
-  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault|%env\(|secretref:|keyring:|(?:see|ask|same as|stored) |[$@=][A-Za-z]*\d?(?:[./!][A-Za-z_]+\d?)+$|(?!http)[a-z+]+:\/\/[\w./#-]*$)/,
+  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault|%env\(|secretref:|keyring:|(?:see|ask|same as|stored) |[$@=][A-Za-z]*\d?(?:[./][A-Za-z_]+\d?)+$|=\w+![A-Z]|[a-z.]+\.[A-Z][\w$]+@[\da-f]{5,8}$|(?!http)[a-z+]+:\/\/[\w./#-]*$)/,
   // What kind of credential it is, how large or how long it lasts, or a wallet's address.
-  /^(?:(?:rsa|aes|ed|[hre]s|sha|aws|saml|oauth|m?tls)[-_]?\d{1,5}(?:[-_.][a-z\d-]{1,12})?|[\d-]{1,5}(?:[smhd]| (?:bytes|bits|minutes|hours|days|characters))|0x[\da-f]{40})$/i,
+  /^(?:(?:gpio|rsa|aes|ed|[hre]s|sha|aws|saml|oauth|m?tls)[-_]?\d{1,5}(?:[-_.][a-z\d-]{1,12})?|[\d-]{1,5}(?:[smhd]| (?:bytes|bits|minutes|hours|days|characters))|0x[\da-f]{40})$/i,
 ];
 const ASKS_FOR_ONE =
   /^(?:[\w-]{0,16}[-_ ])?(?:your|insert|replace|paste|enter|put)(?:[-_ ][a-z_ -]*(?:\d\d[a-z_ -]+)?|(?:api|access|secret|token|key|password)[a-z]*)$|^[a-z_ -]*[-_ ](?:here|placeholder)$|redacted/i;
@@ -171,11 +171,13 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
       return isRandom(value) &&
         !UUID.test(value) &&
         !isTechnical(value) &&
-        !/^(?:[\dA-F]{16}|[\dA-F]{40})$|\.\w{2,5}$|\/.*[-_]|[:([]|[a-z]{3}[-_][\da-f]{16,}$/.test(value)
+        !/^(?:[\dA-F]{16}|[\dA-F]{40}|[A-Z]{14}-[A-Z]{10}-[A-Z])$|\.\w{2,5}$|\/.*[-_]|[:([]|[a-z]{3}[-_][\da-f]{16,}$/.test(
+          value,
+        )
         ? DOUBT
         : undefined;
     case 'pin':
-      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !/^\d{4}-\d\d-\d\d$|^GPIO/.test(value)
+      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value)
         ? PIN
         : undefined;
     case 'cookie':

@@ -75,6 +75,31 @@ describe('echo', () => {
     expect(JSON.parse(copy.split('\n')[0]).error).toMatch(/^bad \[REDACTED:\w+-1\] given$/);
   });
 
+  test.each([`${fake.token(9)}/${fake.token(9)}`, `é"${fake.password()}\\x`, `a"b"${fake.token(4)}"c`])(
+    'passing over clear stretches loses no spelling of %s',
+    async (password) => {
+      const written = JSON.stringify(password);
+      const asEscapes = password.replace(/./g, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`);
+      const places = [
+        written,
+        written.replaceAll('/', '\\/'),
+        `"${asEscapes}"`,
+        JSON.stringify(JSON.stringify({ deep: [`tried ${password}`] })),
+        JSON.stringify(encodeURIComponent(password)),
+        JSON.stringify(Buffer.from(`it was ${password} then`).toString('base64')),
+        `{${written}:1}`,
+        `{${JSON.stringify(encodeURIComponent(password))}:1}`,
+      ];
+      const records = places.map((place) => `{"a":{"b":["nothing here"]},"c":[{"d":${place}}],"e":"nor here"}\n`);
+      // Twice in a chunk and again in chunks of their own, since what was read before is not read again.
+      const parts = [records.join('').repeat(2), ...records, line({ password })];
+      const { copy } = await redact(parts);
+      for (const record of copy.trimEnd().split('\n')) expect(record).toContain('[REDACTED:password-1]');
+      // With a term, everything is read.
+      expect((await redact(parts, { terms: ['absent'] })).copy).toBe(copy);
+    },
+  );
+
   test('a common value goes only where it is labelled', async () => {
     expect(await hidden({ password: 'admin', note: 'the admin page' })).toEqual({
       password: '[REDACTED:password-1]',
