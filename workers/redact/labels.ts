@@ -304,12 +304,11 @@ const outline = (value: string) => value.replace(/[A-Za-z\d]/g, 'x');
 /** After the first of several codes or keys, those of the same form. */
 function takeAlike(text: string, hits: Hit[]): void {
   const { end, value, rule } = hits[hits.length - 1];
-  for (
-    let next = matchAt(NEXT_IN_LIST, text, end);
-    next && outline(next[1]) === outline(value) && !/^[A-Za-z][a-z]+$/.test(next[1]);
-    next = NEXT_IN_LIST.exec(text)
-  ) {
-    hits.push(hitAt(text, NEXT_IN_LIST.lastIndex - value.length, NEXT_IN_LIST.lastIndex, rule));
+  for (let at = end; at < end + 2000; ) {
+    const next = matchAt(NEXT_IN_LIST, text, at);
+    if (!next || outline(next[1]) !== outline(value) || /^[A-Za-z][a-z]+$/.test(next[1])) return;
+    at += next[0].length;
+    hits.push(hitAt(text, at - value.length, at, rule));
   }
 }
 

@@ -75,7 +75,8 @@ describe('echo', () => {
     expect(JSON.parse(copy.split('\n')[0]).error).toMatch(/^bad \[REDACTED:\w+-1\] given$/);
   });
 
-  test.each([`${fake.token(9)}/${fake.token(9)}`, `é"${fake.password()}\\x`, `a"b"${fake.token(4)}"c`])(
+  const part = fakes(3).token(9);
+  test.each([`${part}/${part}`, `é"${part}\\x`, `a"b"${part.slice(5)}"c`])(
     'passing over clear stretches loses no spelling of %s',
     async (password) => {
       const written = JSON.stringify(password);
