@@ -46,7 +46,6 @@ function withoutUnusedMarkdown(): Plugin {
     ...rulesOff.map((rule): [RegExp, string] => [new RegExp(`(\\[\\s*"${rule}",\\s*)[\\w$]+`, 'g'), '$1() => false']),
     // Tokens become vnodes, so no HTML is ever rendered.
     [/new Renderer\(\)|(?<="Renderer", )Renderer/g, 'null'],
-    [/^default_rules\.\w+ = /gm, 'void '],
     [/utils_exports(?=\s*\))/g, 'null'],
   ];
   return {
