@@ -392,7 +392,9 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
     )
   )
     readLabel({ text, start, end, role, hits });
-  if (hits.length > count && /s$/i.test(name)) takeAlike(text, hits);
+  const taken = hits.length;
+  if (taken > count && /s$/i.test(name)) takeAlike(text, hits);
+  if (hits.length > taken) return Math.max(nameEnd, hits[hits.length - 1].start);
   // Names deep inside a long value that has just gone need no reading.
   return hits.length > count && hits[count].start < end + 4 ? Math.max(nameEnd, hits[count].end - 100) : nameEnd;
 }

@@ -201,7 +201,7 @@ export const POSITIONS: Position[] = [
   ),
   row('send', IN_COMMAND, any, /assword[^\n]{0,20}\s{1,9}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^"'\\\n]{1,200})/),
   row(
-    'secret ,password ,key ,key-string,ascii ',
+    'secret 0,password 0,key 0,key-string,ascii 0',
     IN_CODE,
     any,
     /\b(?:secret|password|key|key-string|psk ascii) (?:[05789]|\d md5) (?=\S{6,200}(?:$|[\r\n]))ARG/,

@@ -35,10 +35,9 @@ const BREAKS = String.raw`\s"'\x60“”‘’「」，。：；、（）\u3040-
 const WORD = new RegExp(`[^${BREAKS}]{1,4000}`, 'y');
 /** A word that is more than letters and punctuation, or else the end of the sentence. */
 const NEXT = new RegExp(
-  String.raw`(?<![^${BREAKS}])(?=[^${BREAKS}]{0,40}?(?:[\d!@#$%^&+=~\x1a]|[a-z][A-Z]|-[a-z]+-[a-z]+-|[a-z]{13}))[^${BREAKS}]|(\.\s(?!It|Use|Here|Try|New|The new|Please)|(?<![:?\n\x60])\n|[。{}])`,
+  String.raw`(?<![^${BREAKS}])(?=[^${BREAKS}]{0,40}?(?:[\d!@#$%^&+=~\x1a]|[a-z][A-Z]|-[a-z]+-[a-z]+-)|[a-z]{13})[^${BREAKS}]|(\.\s(?!It|Use|Here|Try|New|The new|Please)|(?<![:?\n\x60])\n|[。{}])`,
   'g',
 );
-const UNUSUAL = /[^\sa-z.,:;'"()?]|[a-z]{13}/;
 const OLD_AND_NEW = /^["'`]?(?: to |,? \(?(?:was|now|not|or) )/;
 const TELLS =
   /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with|word|or|(?<=(?:ged|ord|set) )from)|[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/i;
@@ -186,7 +185,7 @@ export function findInProse(text: string, start: number, end: number, role: Role
     return;
   }
   const near = ahead.slice(0, reach + 12);
-  for (let next = UNUSUAL.test(near) && matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
+  for (let next = matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
     if (next[1]) break;
     const word = matchAt(WORD, text, end + next.index)?.[0].replace(/<\/.*/, '') ?? '';
     if (word.includes(MASK)) return;
