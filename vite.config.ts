@@ -6,6 +6,9 @@ import { defineConfig, type Plugin } from 'vite';
 /** markdown-it's dependencies: see markdown-lean.ts. */
 const LEFT_OUT = ['argparse', 'entities', 'linkify-it', 'mdurl', 'punycode.js', 'uc.micro'];
 
+/** Only a development dependency, but the page's price table is made from it. */
+const PRICE_SOURCE = '@pydantic/genai-prices';
+
 const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 /** Workers come only from blobs, because a worker loaded from a URL would not inherit this policy. */
@@ -30,34 +33,13 @@ function licenceNotices(): string {
   const notices = new Map<string, string[]>();
   for (const [folder, { dev, devOptional, optional, version }] of Object.entries<Record<string, unknown>>(packages)) {
     const name = folder.replace(/^.*node_modules\//, '') || 'tracefall';
-    if (dev || devOptional || optional || LEFT_OUT.includes(name)) continue;
+    if ((dev || devOptional || optional || LEFT_OUT.includes(name)) && name !== PRICE_SOURCE) continue;
     const file = readdirSync(folder || '.').find((entry) => /^licen[cs]e/i.test(entry));
     if (!file) throw new Error(`${folder} has no licence file`);
     const text = readFileSync(`${folder || '.'}/${file}`, 'utf8').trim();
     notices.set(text, [...(notices.get(text) ?? []), `${name} ${version}`]);
   }
   return [...notices].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----------\n\n');
-}
-
-/** markdown-it lists every rule in its tables, so the bundler cannot see that these are off in markdown.tsx. */
-function withoutUnusedMarkdown(): Plugin {
-  const rulesOff = ['linkify', 'replacements', 'smartquotes', 'reference', 'html_block', 'html_inline'];
-  const cuts: [RegExp, string][] = [
-    ...rulesOff.map((rule): [RegExp, string] => [new RegExp(`(\\[\\s*"${rule}",\\s*)[\\w$]+`, 'g'), '$1() => false']),
-    // Tokens become vnodes, so no HTML is ever rendered.
-    [/new Renderer\(\)|(?<="Renderer", )Renderer/g, 'null'],
-    [/utils_exports(?=\s*\))/g, 'null'],
-  ];
-  return {
-    name: 'without-unused-markdown',
-    transform(code, id) {
-      if (!id.endsWith('/markdown-it.mjs')) return null;
-      return cuts.reduce((rest, [pattern, replacement]) => {
-        if (rest.search(pattern) < 0) throw new Error(`markdown-it no longer has ${pattern}`);
-        return rest.replace(pattern, replacement);
-      }, code);
-    },
-  };
 }
 
 /** Folds script and style into index.html, under a policy that allows exactly those two and no request. */
@@ -93,7 +75,7 @@ function singleFile(): Plugin {
 
 export default defineConfig({
   base: './',
-  plugins: [withoutUnusedMarkdown(), singleFile()],
+  plugins: [singleFile()],
   resolve: { alias: LEFT_OUT.map((find) => ({ find, replacement: resolve('src/ui/details/markdown-lean.ts') })) },
   // A module worker never answers when the page is opened from file://.
   worker: { format: 'iife' },

@@ -3,7 +3,7 @@ import { formatTick, ticksOf } from '../../model/time-scale.ts';
 import { timeScale, zoom } from '../../state/zoom.ts';
 
 const TICK_SPACING_PX = 76;
-const LABEL_PX = 50;
+const LABEL_PX = 46;
 
 /** Where a point of the line lies in the view, in percent, kept just outside it when it is far off. */
 export function percentInView(at: number): number {
@@ -12,7 +12,7 @@ export function percentInView(at: number): number {
 }
 
 function ticksInView(widthPx: number) {
-  return timeScale.value ? ticksOf(timeScale.value, zoom.value, Math.max(2, widthPx / TICK_SPACING_PX)) : [];
+  return timeScale.value ? ticksOf(timeScale.value, zoom.value, Math.max(3, widthPx / TICK_SPACING_PX)) : [];
 }
 
 function gapsInView() {

@@ -41,7 +41,9 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
   const step = rows.steps[row];
   const state = rows.state[row];
   const note = noteOf(steps, step);
-  const [name, aside] = wordsOf(text).map((words) => shorten(words, LONGEST_NAME));
+  const [name, aside] = wordsOf(text, (steps.flags[step] & Flag.plumbing) !== 0).map((words) =>
+    shorten(words, LONGEST_NAME),
+  );
   const inferred = steps.flags[step] & Flag.inferredTime;
   const isHit = hits.value.found[step] === 1;
   return (
@@ -101,10 +103,15 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
 }
 
 /** What a row is called, and what stands beside that. A label such as "Turn 2" says its name already. */
-function wordsOf({ name, label, model }: StepText = { name: '', label: '', model: '' }): [string, string] {
+function wordsOf(
+  { name, label, model }: StepText = { name: '', label: '', model: '' },
+  plumbing = false,
+): [string, string] {
   if (!name.includes(model)) return [name, model];
   if (label === name) return [name, ''];
-  return label.toLowerCase().startsWith(`${name.toLowerCase()} `) ? [label, ''] : [name, label];
+  if (label.toLowerCase().startsWith(`${name.toLowerCase()} `)) return [label, ''];
+  // A framework's own name for a step says less than its label.
+  return plumbing && label ? [label, name] : [name, label];
 }
 
 const NOTE_SIGNS = { bad: '✕', warn: '!', quiet: '○' };
