@@ -60,7 +60,7 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
     } finally {
       if (loading === mine) abandonLoading();
     }
-    await scan(rowsDrawn());
+    await scan(rowsDrawn().then(crew.startScanners));
   });
   warmUp();
 }

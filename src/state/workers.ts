@@ -8,10 +8,13 @@ export interface Crew {
   remote: RemoteEngine;
   onEvent(event: EngineEvent): void;
   onDeath(): void;
+  /** They are not needed until a file has been read, and starting them would slow that down. */
+  startScanners(): void;
   stop(): void;
 }
 
 const MOST_SCANNERS = 4;
+const IDLE_AFTER_MS = 1000;
 
 interface TrustedTypes {
   createPolicy(name: string, rules: { createScriptURL(url: string): string | null }): unknown;
@@ -43,14 +46,17 @@ function startCrew(): Crew {
   const scanners = channels.map(({ port1 }) => port1);
   const engine = start({ part: 'engine', calls: calls.port2, scanners }, [calls.port2, ...scanners]);
   engine.onmessage = ({ data }) => crew.onEvent(data);
-  for (const { port2 } of channels) start({ part: 'scanner', calls: port2 }, [port2]);
 
   const ignore = () => undefined;
   const crew: Crew = {
     remote: wrap(calls.port1) as unknown as RemoteEngine,
     onEvent: ignore,
     onDeath: ignore,
+    startScanners() {
+      for (const { port2 } of channels.splice(0)) start({ part: 'scanner', calls: port2 }, [port2]);
+    },
     stop() {
+      channels.length = 0;
       for (const worker of workers) worker.terminate();
       calls.port1.close();
     },
@@ -65,6 +71,7 @@ export function warmUp(): void {
   if (spare) return;
   spare = startCrew();
   spare.onDeath = () => takeCrew().stop();
+  setTimeout(() => spare?.startScanners(), IDLE_AFTER_MS);
 }
 
 export function takeCrew(): Crew {

@@ -5,7 +5,6 @@ import { shorten } from '../../model/format.ts';
 import { TraceText } from '../common/trace-text.tsx';
 
 // A reference definition would swallow a line that starts with a redaction marker and a colon.
-// The build leaves out the rules that are off here: see vite.config.ts.
 const parser = new MarkdownIt({ html: false }).disable(['reference']);
 // Addresses are only ever shown, so they stay as written.
 parser.normalizeLink = parser.normalizeLinkText = (address) => address;
