@@ -1,21 +1,11 @@
-import { charactersBefore, eachMatch, type Hit, hitAt, isAlphanumeric, lastGroup, MASK, matchAt } from './hit.ts';
-import { decodePercent } from './layers.ts';
-import { isCredentialIn, isSensitive, nameOf, type Role, splitWords, unsure } from './names.ts';
+import { add, BARE, type Label, quotedAt, takeLines, takeValue } from './assigned.ts';
+import { charactersBefore, eachMatch, type Hit, hitAt, isAlphanumeric, lastGroup, matchAt } from './hit.ts';
+import { isSensitive, nameOf, type Role, unsure } from './names.ts';
 import { findCookies } from './positions.ts';
 import { findInProse } from './prose.ts';
 import { findInColumn, findInRows } from './tables.ts';
-import {
-  echoes,
-  isCode,
-  isPlaceholder,
-  isProse,
-  isRandom,
-  isTechnical,
-  labelledHit,
-  looksMadeUp,
-  trimmed,
-} from './values.ts';
-import { STOP_WORDS, WEAK_PASSWORDS } from './words.ts';
+import { echoes, isRandom } from './values.ts';
+import { STOP_WORDS } from './words.ts';
 
 /** Every sensitive name holds one of these. */
 export const LABEL_CUES = `pass psw psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
@@ -24,184 +14,12 @@ export const LABEL_CUES = `pass psw psswd secret token key auth cred cookie bear
   .split(/\s+/)
   .concat(['pw', 'p/w', '_pat', ' pat ', 'pat:']);
 
-interface Label {
-  text: string;
-  start: number;
-  end: number;
-  role: Role;
-  hits: Hit[];
-}
-
 const CLOSERS = String.raw`(?:\\*["'\x60]\)?|[\]*_]){0,4}`;
 const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring\??|SecretStr|&?\w{0,9}\[(?:str|u8)\]|str \| None|bytes|text|\{ get;[\w ;]{0,20}\})(?= ?=)|\[\d*\])?`;
 const JOIN = new RegExp(
   String.raw`${CLOSERS}${TYPE}(?: ?\([^()\n]{1,40}\))?([ \t]{0,40})(:=|=>|->|<-|\?=|={1,3}|!==?|:(?!:)|：|＝|→|\.{3,60}:?)(?:\*\*|__)?([ \t]{0,60})`,
   'y',
 );
-const QUOTED =
-  /(?:(?:new )?[A-Za-z][\w.:]{1,40}\((?:default=)?|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*)/y;
-const BARE =
-  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
-const BYTES = /[[{]\s{0,20}((?:(?:0x\w\w|\d{1,3}),\s{0,20}){15,255}(?:0x\w\w|\d{1,3}))/y;
-const REST_OF_LINE = /[^\r\n]{0,8000}/y;
-
-function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
-  const hit = labelledHit(text, start, end, as);
-  if (hit) hits.push(hit);
-  return hit !== undefined;
-}
-
-interface Quoted {
-  start: number;
-  end: number;
-  after: number;
-}
-
-const NEXT_ITEM = /,\s{0,40}/y;
-/** A literal that goes on in another, or an old value followed by the new one. */
-const NEXT_PART = /\s{0,40}(?:[-=]>|[+.\\])\s{0,40}|\s{1,40}(?=["'][^"'\n]{1,200}["'](?!\s?[:=]))/y;
-
-function quotedAt(text: string, at: number): Quoted | undefined {
-  const match = matchAt(QUOTED, text, at);
-  if (!match) return undefined;
-  const value = lastGroup(match);
-  const start = at + match[0].lastIndexOf(value, match[0].length - value.length - 1);
-  return { start, end: start + value.length, after: at + match[0].length };
-}
-
-/** The value after `=`, `:` and their like. `tight` is `=` with no space, as settings and query strings have it. */
-function takeValue(label: Label, at: number, tight: boolean): boolean {
-  const { text, role, start } = label;
-  const quoted = quotedAt(text, at);
-  if (quoted) {
-    // In `"password=" + name + "`, the quote closes a string instead of opening one.
-    if (/^(?:\s*[+,.)]\s|\s*$|\)|, ?$)/.test(text.slice(quoted.start, quoted.end))) return true;
-    const isArgument =
-      /\w\(/.test(text.slice(at, quoted.start)) && !/^(?:Secret|String|new String)/.test(text.substr(at, 10));
-    const literal = text.slice(quoted.start, quoted.end);
-    // A constant that spells its own name.
-    const words = splitWords(literal);
-    if (words.length > 1 && `${words}` === `${splitWords(text.slice(start, label.end))}` && !/\d/.test(literal))
-      return true;
-    if (!isArgument || looksMadeUp(literal)) add(label, quoted.start, quoted.end, isArgument ? unsure(role) : role);
-    // A list, or as many values as there are names.
-    const more =
-      text[at] === '[' || matchAt(/(?<=(?:^|\n) {0,20}\w{1,40}, )\w+ :?= /y, text, start) ? NEXT_ITEM : NEXT_PART;
-    for (let next: Quoted | undefined = quoted; next && next.end - at < 8000; ) {
-      const gap: string | undefined = matchAt(more, text, next.after)?.[0];
-      next = gap ? quotedAt(text, next.after + gap.length) : undefined;
-      if (next) add(label, next.start, next.end, more === NEXT_ITEM || gap?.includes('>') ? role : unsure(role));
-    }
-    return true;
-  }
-  if (role === 'phone' || role === 'ssn' || role === 'card' || role === 'pin') {
-    const first = text[at] === '[' ? at + 1 : at;
-    const digits = matchAt(/\+?\(?\d(?:[ ()./-]{0,2}\d){2,20}(?![\w-])/y, text, first)?.[0];
-    if (digits && add(label, first, first + digits.length)) return true;
-  }
-  const bytes = matchAt(BYTES, text, at);
-  if (bytes) return add(label, at + bytes[0].length - bytes[1].length, at + bytes[0].length, 'password');
-  const members =
-    text[at] === '{' && nameOf(text.slice(start, label.end)).group && matchAt(/\{[^{}]{1,2000}/y, text, at)?.[0];
-  if (members) {
-    eachMatch(
-      /([\w.@-]{1,60})["']?(?::| =>?) ?["']([^"'\n]{6,400})/g,
-      members,
-      ({ index, 0: member, 1: key, 2: value }) => {
-        const to = at + index + member.length;
-        if (isCredentialIn(key)) add(label, to - value.length, to, 'likely');
-      },
-    );
-  }
-  const from = /["']/.test(text[at] ?? '') ? at + 1 : at;
-  let value = matchAt(BARE, text, from)?.[0] ?? '';
-  if (value === '') return text[from] === MASK;
-  if (text[from + value.length] === MASK) return true;
-  const before = charactersBefore(text, start, 60);
-  const name = text.slice(start, label.end);
-  const beginsLine =
-    /(?:^|\n)[\s\d→>#+-]*(?:export |set |ENV |ARG )?$/.test(before) && (start < 60 || before.includes('\n'));
-  if (/[?&]$|&amp;$/.test(before)) value = value.replace(/[&#<].*/, '');
-  else if (/; ?$/.test(before)) value = value[0] === '{' ? value.replace(/\};.*/, '}') : value.replace(/;.*/, '');
-  else if (!beginsLine) value = value.replace(/[&;,][\w.-]{2,40}[=:].*|<\/?\w+\/?>.*|<\/.*/, '');
-  else value = value.replace(/[&;][a-z_]{3,30}=.*|<\/\w+>.*/i, '');
-  const rest = matchAt(REST_OF_LINE, text.slice(from, from + 400), value.length)?.[0] ?? '';
-  if (rest.startsWith(' bytes')) return true;
-  if (!(beginsLine && rest === '' && tight && !/[,;]$/.test(value))) value = trimmed(value);
-  if (/^(?:\$?\{\{|\$\(|<%|[<([][a-z]+$)/i.test(value) || value === '') return true;
-  if (/^\{.*[^A-Za-z_.].*\}$/.test(value) && /; ?$/.test(before)) return add(label, from + 1, from + value.length - 1);
-  if (/^[[{]/.test(value) && (!looksMadeUp(value) || isTechnical(value))) return true;
-
-  const isSetting =
-    tight &&
-    (name === name.toUpperCase() ||
-      /(?:[?&;-]|; )$/.test(before) ||
-      (beginsLine && rest === '' && text[from + value.length] !== ','));
-  if (
-    isCode(value) &&
-    !(isSetting && !/[([<]/.test(value)) &&
-    !(WEAK_PASSWORDS.has(value) && value !== name.toLowerCase() && rest === '')
-  )
-    return true;
-  if (
-    role === 'password' &&
-    /^ \S/.test(rest) &&
-    /^[\p{L}\d]+$/u.test(value) &&
-    (beginsLine || /phrase|mnemonic|words|answer/i.test(name))
-  ) {
-    const phrase = (value + rest).replace(/ +[#;].*|[.,].*/, '').trimEnd();
-    if (/^[\p{L}\d]+(?: [\p{L}\d!-]+){2,23}$/u.test(phrase) && !isProse(phrase) && !looksMadeUp(value))
-      return add(label, from, from + phrase.length);
-  }
-  const endsClause = /^(?:\s*$|\s+[#;(|]|["'`,;&)}\\]|\s+[\w.-]+[=:])/.test(
-    text.substr(from + value.length, 40).split('\n')[0],
-  );
-  // `x = y` on an indented line and `a:b` within one are code more often than settings.
-  const inCode = / =+ $/.test(text.slice(label.end, at))
-    ? !/(?:^|\n)[\d→\t ]{0,8}(?<! )$/.test(before)
-    : text[at - 1] === ':';
-  const isSure =
-    isSetting ||
-    /\d.|.\d/.test(value) ||
-    value.includes(' ') ||
-    (endsClause && !STOP_WORDS.has(value.toLowerCase()) && (role === 'password' || beginsLine) && !inCode);
-  if (!isSetting && role !== 'password' && isTechnical(value) && !isRandom(value)) return false;
-  const hit = labelledHit(text, from, from + value.length, isSure ? role : unsure(role));
-  if (hit) label.hits.push({ ...hit, value: decodePercent(hit.value) });
-  return hit !== undefined || isPlaceholder(value);
-}
-
-const BLOCK = /(?:[|>][+-]?|<<[-~]?[A-Z]{1,20})?[ \t]*\r?\n(?:\r?\n|```\w*\n)*/y;
-const BLOCK_LINE =
-  /([ \t]*(?:[-*] |\d{1,2}[.)] |[\w.-]{1,40}: +)?["'`]?)([^\s"'`]{1,4000})["'`,]{0,2}[ \t]*(?:\r?\n|$)/y;
-
-/** Values on the lines below: a YAML block, a list, or the answer to a prompt. */
-function takeLines(label: Label, at: number): boolean {
-  const { text } = label;
-  const opening = matchAt(BLOCK, text, at)?.[0];
-  if (!opening) return false;
-  const isGroup = nameOf(text.slice(label.start, label.end)).group;
-  let next = at + opening.length;
-  for (let count = 0; count < 30; count++) {
-    const line = matchAt(BLOCK_LINE, text, next);
-    if (!line) break;
-    const key = /([\w.-]+):/.exec(line[1])?.[1];
-    const isChild =
-      key === undefined
-        ? !/=[^=]|:$/.test(line[2])
-        : /^\s/.test(line[1]) && (nameOf(key).half === 'value' || (isGroup && isCredentialIn(key)));
-    const start = next + line[1].length;
-    const isBlock = /^[|>]/.test(opening) && count === 0;
-    const found =
-      isChild &&
-      line[2] !== 'pass' &&
-      !isCode(line[2]) &&
-      add(label, start, start + line[2].length, isBlock ? label.role : unsure(label.role));
-    if (!found && !(key && /^\s/.test(line[1]))) break;
-    next += line[0].length;
-  }
-  return true;
-}
 
 const ELEMENT = /(?: [^<>]{0,200})?>\s{0,80}(?:<[vV]alue>|<!\[CDATA\[)?([^<]{1,4000}?)(?=(?:\]\]>)?\s{0,80}<\/)/y;
 const NEXT_ELEMENT =
