@@ -1,4 +1,5 @@
-import { isDigit, isLetter } from './hit.ts';
+import { isDigit } from '../../src/model/characters.ts';
+import { isLetter } from './hit.ts';
 
 /** Kinds of character that a text has. They decide which rules have work to do. */
 export const HAS = { digit: 32, upper: 64, at: 128, colon: 256, sign: 512, foreign: 1024, number: 2048 } as const;

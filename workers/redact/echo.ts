@@ -1,3 +1,4 @@
+import { literalPattern } from '../../src/model/search.ts';
 import { eachMatch, FILL, type Hit, hitAt, isAlphanumeric, RANK, type Rule } from './hit.ts';
 import { HEX, isRandom, UUID } from './values.ts';
 import type { Field, Reader } from './walk.ts';
@@ -19,6 +20,9 @@ const HEAD = 48;
 const UNMISTAKABLE = 12;
 /** So much of the start of a long random value still gives it away, as when a log cuts it short. */
 const TELLING = 20;
+
+/** What a provider puts before the random body of a token. Anyone can put it back, so the body alone is the secret. */
+const PREFIX = /^(?:(?:(?:[a-z][a-z\d]{0,11}|[A-Z][A-Z\d]{0,11}|\d{1,14})[-_.:]){1,5}(?=.{16})|A[KS]IA|AIza|dapi|SK)/;
 
 const step = (hash: number, code: number) => (Math.imul(hash, 0x01000193) + code) | 0;
 
@@ -124,15 +128,15 @@ class ValueIndex {
       if (value.includes(' ')) this.add(value.replaceAll(' ', '+'), value);
       // Longer base64 is decoded before it is searched.
       if (value.length < 12 && /^[ -~]+$/.test(value)) this.add(btoa(value), value);
-
-      if (value.length > TELLING + 3 && !value.startsWith('eyJ') && !value.includes(' ')) {
-        this.beginnings.set(hashOf(value, 0, TELLING), value);
-      }
+      const body = value.slice(PREFIX.exec(value)?.[0].length ?? value.length);
+      if (isRandom(body) && !this.spellings.has(body)) this.add(body, value);
     }
   }
 
   private add(spelling: string, value: string): void {
     this.spellings.set(spelling, value);
+    if (spelling.length > TELLING + 3 && !spelling.startsWith('eyJ') && !value.includes(' '))
+      this.beginnings.set(hashOf(spelling, 0, TELLING), spelling);
     let hash = 0;
     this.grams.add(spelling);
     for (let length = 1; length <= Math.min(spelling.length, HEAD); length++) {
@@ -182,7 +186,7 @@ class ValueIndex {
     if (begun && text.startsWith(begun.slice(0, TELLING), start) && isRandom(begun.slice(0, TELLING))) {
       let end = start + TELLING;
       while (end < text.length && text[end] === begun[end - start]) end++;
-      if (!isAlphanumeric(text.charCodeAt(end))) take(end, begun);
+      if (!isAlphanumeric(text.charCodeAt(end))) take(end, this.spellings.get(begun));
     }
     return furthest;
   }
@@ -244,9 +248,7 @@ function createReader(
 /** The second pass: values that were found somewhere, and the user's terms, wherever else they are. */
 export function createEchoReader({ values, terms }: Needles): Reader {
   const index = new ValueIndex(values);
-  const patterns = terms.map(
-    (term) => new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '(?:\\s{1,40}|\\+)'), 'gi'),
-  );
+  const patterns = terms.map((term) => new RegExp(literalPattern(term).replace(/\s+/g, '(?:\\s{1,40}|\\+)'), 'gi'));
   const anyTerm = new RegExp(patterns.map((pattern) => pattern.source).join('|'), 'i');
   const search = (text: string, hits: Hit[]) => {
     if (values.length > 0) index.search(text, hits);

@@ -89,7 +89,7 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   const spared = role === 'id' || role === 'opaque';
   if (surveyed.runs.length > 0) findInRuns(surveyed, spared, hits);
   if (has & HAS.at) findEmails(text, hits);
-  if (has & HAS.sign && has & HAS.upper && has & HAS.digit && !spared) findLoosePasswords(text, hits);
+  if (has & HAS.sign && has & (HAS.upper | HAS.at) && has & HAS.digit && !spared) findLoosePasswords(text, hits);
   if (has & HAS.digit && role !== 'time') {
     if (has & (HAS.number | HAS.colon) && role !== 'count' && (!spared || /[ .:+]|-\d\d-|^[A-Z]{2}\d/.test(text))) {
       if (has & HAS.number) findNumbers(text, hits, spared);
@@ -108,7 +108,7 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
     if (!search) {
       if (at + 1 >= labelEnd) labelEnd = findLabelled(text, at, hits);
     } else if (search.isLocal) {
-      if (search !== NEAR_ACCESS || (has & HAS.upper && has & HAS.digit)) search.find(text, hits, at);
+      if (search !== NEAR_ACCESS || has & HAS.digit) search.find(text, hits, at);
     } else if (!searched?.includes(search)) {
       searched ??= [];
       searched.push(search);

@@ -1,4 +1,6 @@
+import { isDigit } from '../../src/model/characters.ts';
 import type { Category } from '../../src/model/redaction.ts';
+import { countFitting } from '../../src/model/sorted.ts';
 
 /** Why a value goes. Plain data, since it crosses between workers. */
 export interface Rule {
@@ -65,16 +67,8 @@ export function moveHits(hits: Hit[], toSource: (offset: number) => number): voi
 }
 
 /** How many of the ascending `values` are less than `limit`. */
-export function countBelow(values: ArrayLike<number>, limit: number): number {
-  let low = 0;
-  let high = values.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+export const countBelow = (values: ArrayLike<number>, limit: number): number =>
+  countFitting(values.length, (index) => values[index] < limit);
 
 /** The match of a sticky pattern at `at`, or of a global one from there on. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -110,7 +104,6 @@ export function remembering<T>(compute: (key: string) => T): (key: string) => T 
 
 export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
-export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 export const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 export const isAlphanumeric = (code: number): boolean => isLetter(code) || isDigit(code);
 

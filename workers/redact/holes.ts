@@ -1,4 +1,4 @@
-import type { Source } from '../read/source.ts';
+import { bytesOf, type Source } from '../read/source.ts';
 import type { Tick } from '../session/context.ts';
 import { countBelow, FILL } from './hit.ts';
 import { type Entry, fillText, type Ledger } from './ledger.ts';
@@ -147,13 +147,12 @@ export async function composeCopy(source: Source, size: number, holes: Holes, ti
   const { starts, ends } = holes.hidden;
   // A copy too large to write out pays for more parts instead.
   const partCost = size > SAFE_BYTES ? PART_COST / 8 : PART_COST;
-  const read = (start: number, end: number) => blob.slice(start, end).arrayBuffer();
   const blocks: Blob[] = [];
   for (let start = 0; start < size; start += COPY_BLOCK) {
     const end = Math.min(size, start + COPY_BLOCK);
     const [first, last] = holes.within(start, end);
     if ((last - first) * partCost > end - start) {
-      const spliced = holes.splice(start, new Uint8Array(await read(start, end)));
+      const spliced = holes.splice(start, await bytesOf(blob.slice(start, end)));
       const block = new Blob([spliced as Uint8Array<ArrayBuffer>]);
       // Waiting for each block lets the browser move earlier ones to disk instead of refusing the next.
       await block.slice(-1).arrayBuffer();
@@ -173,6 +172,8 @@ export async function composeCopy(source: Source, size: number, holes: Holes, ti
   try {
     await copy.slice(-1).arrayBuffer();
   } catch {
+    // The copy refers to the file, so a file that has changed fails here too, and is told apart by reading it.
+    await bytesOf(blob.slice(-1));
     throw new Error(
       'The browser could not hold the redacted copy. Free some disk space or close other tabs, then try again.',
     );

@@ -10,12 +10,12 @@ import { STOP_WORDS } from './words.ts';
 /** Every sensitive name holds one of these. */
 export const LABEL_CUES = `pass psw psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
   seed sess phrase mnemonic answer pepper community csrf xsrf hmac license saml kennwort wachtwoord senha parola salasana
-  contrasena clave phone mobile cell tel fax whatsapp ssn social security card words`
+  contrasena clave phone mobile cell tel fax whatsapp ssn social security card words sandi maiden`
   .split(/\s+/)
   .concat(['pw', 'p/w', '_pat', ' pat ', 'pat:']);
 
 const CLOSERS = String.raw`(?:\\*["'\x60]\)?|[\]*_]){0,4}`;
-const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring\??|SecretStr|&?\w{0,9}\[(?:str|u8)\]|str \| None|bytes|text|\{ get;[\w ;]{0,20}\})(?= ?=)|\[\d*\])?`;
+const TYPE = String.raw`(?:(?:\??: ?| )(?:&?(?:'static )?str|[sS]tring\??|SecretStr|&?\w{0,9}[[<](?:[sS]tr(?:ing)?|u8)[\]>]|str \| None|bytes|text|\{ get;[\w ;]{0,20}\})(?= ?=)|\[\d*\])?`;
 const JOIN = new RegExp(
   String.raw`${CLOSERS}${TYPE}(?: ?\([^()\n]{1,40}\))?([ \t]{0,40})(:=|=>|->|<-|\?=|={1,3}|!==?|:(?!:)|：|＝|→|\.{3,60}:?)(?:\*\*|__)?([ \t]{0,60})`,
   'y',
@@ -132,7 +132,7 @@ function takeAlike(text: string, hits: Hit[]): void {
 
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
 const FIRST_WORD = /(?<=((?:mot de|social security|[A-Za-z2][\w-]{1,20}) ))/iy;
-const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|no)$/i;
+const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|sandi|no)$/i;
 
 const COOKIE_LINE = /.{0,8000}?(?=\bcookie[:=]|$)/imy;
 const MORE_WORDS = / [a-z]+ [a-z]|[.,] [A-Za-z]+ [a-z]/y;
@@ -199,7 +199,7 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
   }
   // Two everyday words that are credentials in one setting only.
   if (/^pass$/i.test(name) && matchAt(/ = "[^\s"_]{8}/y, text, end)) role = 'password';
-  if (name === 'key' && matchAt(/(?<=(?:^|\n)key)(?:: | ?= ?)[\da-f-]{36}\b/y, text, end)) role = 'likely';
+  if (name === 'key' && matchAt(/(?<=(?:^|\n|--)key)(?:: | ?= ?| )[\da-f-]{36}\b/y, text, end)) role = 'likely';
   const count = hits.length;
   if (
     isSensitive(role) &&

@@ -1,5 +1,6 @@
+import { isDigit } from '../../src/model/characters.ts';
 import { MARKER } from '../../src/model/redaction.ts';
-import { countBelow, type Hit, hasMarker, isAlphanumeric, isDigit, MASK, matchAt, moveHits } from './hit.ts';
+import { countBelow, type Hit, hasMarker, isAlphanumeric, MASK, matchAt, moveHits } from './hit.ts';
 
 /** 1 for a character of base64, 3 when it is a digit or a capital. */
 const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => {

@@ -64,9 +64,9 @@ const ABOUT = wordSet(`name names path file filename dir url uri endpoint type t
   model used budget rate cost details four last mask masked preview alias vault ring input output reset changed set factory service spec attempts days history
   backend complexity rotation generator validator`);
 const PASSWORD =
-  /(?:pass(?:word|wd|wort|phrase|code)|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|psk|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
+  /(?:pass(?:word|wd?|wort|phrase|code)|pword|maidenname|katasandi|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|psk|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
 const SECRET =
-  /(?:secret|(?:api|access|secret|private|priv|auth|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|keybase|clientkeydata|authorization)$/;
+  /(?:secret|(?:api|access|secret|private|priv|auth(?:entication|orization)?|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|authident|keybase|clientkeydata|authorization)$/;
 const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
   output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected
   color theme base quote reward from to sell buy native predicted top`);
@@ -84,7 +84,7 @@ const OPAQUE = wordSet(`hash hashes sha md digest checksum etag fingerprint inte
   thumbprint certificate cert traceparent tracestate encrypted obfuscation embedding cid boundary challenge kid modulus
   continuation spreadsheet folder receipt pubkey sum oid blob address`);
 const TIME = wordSet('time timestamp at ts date ms ns nano nanos duration created started ended seconds latency');
-const COUNT = wordSet('tokens count index seq sequence cost usage version');
+const COUNT = wordSet('tokens count index seq sequence cost usage version versions ver firmware');
 const ENUM = wordSet('type kind status role object event level state reason subtype direction category format phase');
 const GROUP =
   /^(?:.* )?(?:secrets?|credentials?|creds|passwords|tokens|(?:api|access|secret|security|encryption|signing|network) (?:keys|tokens)|auth|string data)$/;
@@ -109,7 +109,7 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   if (/^(?:secretid|passwordhash|(?:j|php|aspnet)sess(?:ion)?id|connectsid)$/.test(joined)) return 'likely';
   if (last === 'key' && KEY_OF_SOMETHING.has(before)) return 'id';
   if (
-    /(?:storage|session|activation|instrumentation|network|setup|serial|digest|service|server|product|role|stream|app|application|account|client)key$/.test(
+    /(?:connection|storage|session|activation|instrumentation|network|setup|serial|digest|service|server|product|role|stream|app|application|account|client)key$/.test(
       joined,
     )
   )
@@ -130,7 +130,12 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
     return 'likely';
   }
   if (/(?:auth|nonce|loggedin|password|hash|signing|key|token)salt$|erlangcookie$/.test(joined)) return 'secret';
-  if (/hook(?:url|uri)?$/.test(joined)) return 'webhook';
+  if (
+    /hook(?:url|uri)?$|(?:magic|reset|invite|invitation|login|signin|verification|confirmation|activation|ical)(?:link|url)$/.test(
+      joined,
+    )
+  )
+    return 'webhook';
   if (/^cookies?$/.test(last)) return 'cookie';
   if (/keys?$/.test(last) && !/(?:mon|don|tur|hoc|whis|hot)keys?$/.test(last))
     return (shouted && before) || words[0] === 'x' ? 'likely' : 'maybe';

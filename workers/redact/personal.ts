@@ -1,5 +1,15 @@
 import type { Category } from '../../src/model/redaction.ts';
-import { eachMatch, type Hit, hitAt, isAlphanumeric, matchAt, RANK, type Rule, wordSet } from './hit.ts';
+import {
+  charactersBefore,
+  eachMatch,
+  type Hit,
+  hitAt,
+  isAlphanumeric,
+  matchAt,
+  RANK,
+  type Rule,
+  wordSet,
+} from './hit.ts';
 
 const personal = (category: Category, reason: string): Rule => ({
   kind: category,
@@ -37,7 +47,7 @@ export function findEmails(text: string, hits: Hit[]): void {
     else if (text[start - 1] === '%' && /^[\dA-F]{2}/i.test(text.substr(start, 2))) start += 2;
     while (start < at && /[.+-]/.test(text[start])) start++;
     const domain = start < at && matchAt(DOMAIN, text, at + 1)?.[0];
-    if (!domain || NOT_A_DOMAIN.test(domain) || text.slice(start, at) === 'git') continue;
+    if (!domain || NOT_A_DOMAIN.test(domain) || /^git$|[\da-f-]{24}$/.test(text.slice(start, at))) continue;
     const isUserInfo = /:\/\/[^\s/@"',]*$/.test(text.slice(Math.max(0, start - 100), start));
     // A login on a host, as ssh and scp take it.
     const isLogin =
@@ -104,7 +114,21 @@ const NUMBERS = new RegExp(
 const NOT_PUBLIC =
   /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$/;
 const BEFORE_VERSION =
-  /(?:(?:version|ver|release|build|section|clause|firmware|driver|chrome|oid|v)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
+  /(?:(?:version|(?<![a-z])(?:ver|v|rev|oid)|release|build|section|clause|firmware|driver|chrome)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|\w ?[=~<>!]=|[\^~])$/i;
+/** Talk of versions earlier in the sentence, a package with its operator, or a package's row in a list. */
+const ABOUT_VERSIONS =
+  /(?:version|upgrad|downgrad|bump|install|releas|firmware)(?:[^\n.]|\.\S)*$|\w ?(?:[=~<>!]=|[<>]) ?$|(?:^|\n)(?:(?:lib\w+|[a-z]+(?:-[a-z]\w*){2,}) {2,}| {2,}[a-z_-]+ \()$/i;
+const BEFORE_ADDRESS = /(?:tcp|udp|(?<![a-z])ip\w*|server|host|addr\w*|dns|resolver|ping|\/\/)\W*$/i;
+
+/** Four numbers are an address unless the text says version. Small ones, as versions have, take a looser hint. */
+function isVersion(text: string, at: number, ip: string): boolean {
+  const before = charactersBefore(text, at, 60);
+  return (
+    !BEFORE_ADDRESS.test(before) &&
+    (BEFORE_VERSION.test(before) || (/^1?\d\.1?\d\.\d\./.test(ip) && ABOUT_VERSIONS.test(before)))
+  );
+}
+
 const BEFORE_OTHER_NUMBER =
   /(?:\b|_)(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket|po)(?: (?:no|number))?[ #:=."']{0,4}$/i;
 
@@ -114,13 +138,8 @@ export function findNumbers(text: string, hits: Hit[], inId: boolean): void {
     const before = text.slice(Math.max(0, index - 16), index);
     const add = (rule: Rule, length = found.length) => hits.push(hitAt(text, index, index + length, rule));
     if (ip) {
-      // Versions have small numbers, which few addresses do.
-      const isSmall =
-        /^1?\d\.1?\d\.\d\./.test(ip) &&
-        !/[:/]/.test(text[index + ip.length]) &&
-        !/(?:from|host|addr\w*|client|@|\/\/)\W*$/i.test(before);
-      const isVersion = (isSmall || BEFORE_VERSION.test(before)) && !/(?:tcp|udp|ip\w*|server)\W*$/i.test(before);
-      if (ip.split('.').every((part) => Number(part) < 256) && !NOT_PUBLIC.test(ip) && !isVersion) add(PERSONAL.ip);
+      if (ip.split('.').every((part) => Number(part) < 256) && !NOT_PUBLIC.test(ip) && !isVersion(text, index, ip))
+        add(PERSONAL.ip);
     } else if (card) {
       if (
         !inId &&
@@ -133,7 +152,7 @@ export function findNumbers(text: string, hits: Hit[], inId: boolean): void {
     } else if (phone) {
       const isOther =
         phone[0] === '+'
-          ? /^\+\d+\.\d+$|^\+\d{1,9}$|^\+\d{4}-\d\d-/.test(phone)
+          ? /^\+\d+\.\d+$|^\+1[01]\d+$|^\+1\d{9}$|^\+\d{1,9}$|^\+\d{4}-\d\d-/.test(phone)
           : inId || BEFORE_OTHER_NUMBER.test(before);
       if (!isOther) add(PERSONAL.phone);
     } else {

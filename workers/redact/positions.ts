@@ -2,7 +2,17 @@ import { credential, doubtful, eachMatch, type Hit, hitAt, lastGroup, MASK, RANK
 import { decodePercent } from './layers.ts';
 import { nameOf } from './names.ts';
 import { PERSONAL } from './personal.ts';
-import { COOKIE, isPlaceholder, isRandom, isTechnical, looksMadeUp, looksStrong, URL_TOKEN } from './values.ts';
+import {
+  COOKIE,
+  hasDigitsForLetters,
+  isPlaceholder,
+  isRandom,
+  isTechnical,
+  looksChosen,
+  looksMadeUp,
+  looksStrong,
+  URL_TOKEN,
+} from './values.ts';
 import { STOP_WORDS } from './words.ts';
 
 /** A place that holds a credential whatever it is called. The match ends with the value, which is its last group. */
@@ -22,10 +32,12 @@ const IN_CODE = credential('password', 'Credential in a statement, call or proto
 const IN_HEADER = credential('token', 'Follows an authorization scheme');
 const IN_LOGIN = credential('password', 'Follows a user name in a login', RANK.context);
 const DOUBT_IN_CALL = doubtful('Random-looking value where a command or call takes a key');
+const CHOSEN = doubtful('An argument spelled like a password');
 const HASH = credential('password-hash', 'Password hash', RANK.shape);
 
 const any = (value: string) => value[0] !== '-' && !STOP_WORDS.has(value);
 const madeUp = (value: string) => looksMadeUp(value) && !isTechnical(value);
+const disguised = (value: string) => hasDigitsForLetters(value) && looksStrong(value);
 const long = (value: string) => isRandom(value) || (value.length >= 10 && madeUp(value));
 
 /** In a row, ARG is a shell word, STR a quoted string, and GAP the rest of the same command. */
@@ -58,7 +70,7 @@ export const POSITIONS: Position[] = [
     '://,sig=,signature=,code=,appid,ticket=,sid=,sess',
     URL_TOKEN,
     long,
-    /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|private|se?ss)=([\w%.~+/=-]{10,2000})/i,
+    /[?&;#](?:sig|[\w-]{0,12}signature|hmac|code|ticket|sid|sessionid|jwt|appid|key|rlkey|otp|invite|magic|reset|private|se?ss|a?k|tk)=([\w%.~+/=-]{10,2000})/i,
   ),
   row(
     'hook,/trigger',
@@ -67,10 +79,10 @@ export const POSITIONS: Position[] = [
     /(?:hooks\.slack\.com\/\w+\/(?:[A-Z\d]{6,14}\/){1,2}(?:\d+\/)?|discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+\/|hooks\.zapier\.com\/hooks\/catch\/|\/IncomingWebhook\/|\/with\/key\/)([\w/-]{8,300})/,
   ),
   row(
-    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub,/private,/t/',
+    'hook,reset,verif,invit,magic,confirm,activat,/token,/key,/secret,ping,unsub,/private,/t/,/api/',
     URL_TOKEN,
     isRandom,
-    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2}|[^\s"'?]{1,160}?\/(?:private[-/]|t\/(?=\w\w-)))([\w-]{16,200})/i,
+    /:\/\/(?:(?:hooks?|hc-ping|webhook)\.(?!slack)[\w.-]{1,60}\/(?:[\w-]{1,15}\/){0,4}|[^\s"'?]{1,120}?\/(?:[a-z_-]{0,12}hooks?|[a-z-]{0,12}(?:reset|verify|invite|magic|confirm|activate)[a-z-]{0,12}|token|key|secret|unsubscribe)\/(?:[\w-]{1,15}\/){0,2}|[^\s"'?]{1,160}?\/(?:private[-/]|api\/(?=\w{32})|t\/(?=\w\w-)))([\w-]{16,200})/i,
   ),
   row(
     'infura,alchemy,quiknode',
@@ -191,13 +203,13 @@ export const POSITIONS: Position[] = [
     'echo ,printf ',
     IN_COMMAND,
     any,
-    /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|\bpasswd)| ?>>? ?\S{0,99}(?:token|pass|passw\w+|secret|[._]key)(?:\.txt)?(?!\S))/,
+    /\b(?:echo|printf) (?:-\w |["']%s["'] )?ARG(?= ?\|[^\n|]{0,120}(?:sudo -S|-stdin|--with-token|secrets? (?:create|set|put|versions)|kinit|passwd|passphrase|cryptsetup)| ?>>? ?\S{0,99}(?:token|pass|passw\w+|secret|[._]key)(?:\.txt)?(?!\S))/,
   ),
   row(
-    'sudo -s,passwd,kinit,-stdin',
+    'sudo -s,passwd,kinit,-stdin,crypt',
     IN_COMMAND,
     any,
-    /\b(?:sudo -S|chpasswd|passwd|kinit|--password-stdin)GAP<<< ?ARG/,
+    /(?:sudo -S|passwd|kinit|cryptsetup|--password-stdin)GAP<<< ?ARG/,
   ),
   row('send', IN_COMMAND, any, /assword[^\n]{0,20}\s{1,9}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^"'\\\n]{1,200})/),
   row(
@@ -220,13 +232,13 @@ export const POSITIONS: Position[] = [
   row(
     ' -p',
     IN_COMMAND,
-    (value) => madeUp(value) && !/^[\d:./]+(?:tcp|udp)?$|^[a-z\d_/.-]+$/.test(value),
+    (value) => madeUp(value) && (looksChosen(value) || !/^[\d:./]+(?:tcp|udp)?$|^(?![a-z]+$)[a-z\d_/.-]+$/.test(value)),
     /(?: (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?|\b(?:7za?|rar|unrar)\bGAP -p)ARG/,
   ),
   row(
     ' -p,/p:,keygen',
     IN_COMMAND,
-    (value) => !/[/.]/.test(value) && (looksStrong(value) || isRandom(value)),
+    (value) => !/[/.]/.test(value) && (looksStrong(value) || looksChosen(value) || isRandom(value)),
     /(?<!\b(?:mkdir|cp|ps|log|cargo|tsc|compose|claude|show|diff))(?: -[pPN] | -p(?=[A-Z]|\S*\d)| \/p:(?!\w+=))ARG/,
   ),
   row('mc alias,mc config', IN_COMMAND, any, /\bmc (?:alias set|config host add) \S{1,60} \S{1,200} WORD ARG/),
@@ -240,6 +252,12 @@ export const POSITIONS: Position[] = [
   row('net use', IN_COMMAND, madeUp, /\bnet use \S{1,9} \S{1,200} (?!\/)ARG/i),
   row('auth', IN_CODE, madeUp, /(?:\.auth\(WORD, ?|PlainAuth\(WORD, ?WORD, ?)STR/),
   row('bundle_', IN_LOGIN, madeUp, /\bBUNDLE_\w{1,60}__\w{2,9}[=: "]{1,3}([\w-]{1,99}:[\w-]{4,200})/),
+  row(
+    'config ',
+    IN_LOGIN,
+    (value) => /\d/.test(value),
+    /config (?:(?:set|--\w+) ){0,3}[\w:/-]{1,60}\.[\w./-]{2,99} ([\w-]{1,99}:(?!\d+\b)[\w!#*-]{6,200})(?!\S)/y,
+  ),
   row('reg add', IN_COMMAND, any, /\/v \w{0,30}Password\bGAP\/d ARG/),
   row('add-mask', IN_COMMAND, any, /::add-mask::ARG/),
   row(
@@ -252,7 +270,7 @@ export const POSITIONS: Position[] = [
     'root:,admin:,user:,root/,admin/',
     IN_LOGIN,
     looksStrong,
-    /(?:^|[\s"'`(])(?:root|admin|\w{1,20}user)[:/]([^\s"'`:@/.]{8,60})(?=$|[.,]\s|[\s"'`])/,
+    /(?:^|[\s"'`(\\])(?:root|admin(?:istrator)?|\w{1,20}user)[:/]([^\s"'`:@/.]{8,60})(?=$|[.,]\s|[\s"'`])/,
   ),
   row('login', IN_COMMAND, isRandom, /\blogin(?: (?:--?[\w-]+ ){0,2}|\(["'])([\w.-]{16,300})/),
 
@@ -285,21 +303,29 @@ export const POSITIONS: Position[] = [
     /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|WORD), ?|createHmac\(WORD, ?|hmac\.new\(|Fernet\(|hashpw\(|cookieParser\(|bcrypt\.\w+\(|\w{0,12}(?:(?:en|de)crypt|CRYPT|hmac)\((?:WORD, ?){1,2})b?STR/,
   ),
   row('crypt,password', IN_CODE, any, /(?:\bcrypt|\bPASSWORD|password ?= ?(?:md5|sha\d?))\(STR/),
+  row(
+    'protect,unlock,decrypt,authenticate',
+    IN_CODE,
+    (value) => madeUp(value) && value.length < 30,
+    /(?:protect|unlock|decrypt|authenticate)[( ]STR(?!,)/iy,
+  ),
   row('tochara', IN_CODE, madeUp, /STR(?=\.toCharArray)/),
   row('pfx,jks,.p12', IN_CODE, madeUp, /\.(?:pfx|p12|jks)["']\)?, ?STR/),
   row('pragma', IN_CODE, any, /PRAGMA (?:re)?key ?= ?STR/),
   row(
-    'code,combination,to sign,to log,to verify',
+    'code,comb,to sign,to log,to verify',
     IN_LOGIN,
     any,
-    /(?:[Yy]our (?!order|zip|post|promo|error|book|track|conf|ref)(?:\w+ )?code|combination)(?: is|:) (\d[\d-]{3,9})\b|\b(\d{6})(?= to (?:sign ?in|log ?in|verify))/,
+    /(?:[Yy]our (?!order|zip|post|promo|error|book|track|conf|ref)(?:\w+ )?code|combination|combo)(?: is|:) (\d[\d-]{3,9})\b|\b(\d{6})(?= to (?:sign ?in|log ?in|verify)| is your (?:\w+ ){0,3}code)/,
   ),
   row(
-    'call ,text ,reach ',
+    'call ,text ,reach ,whatsapp ',
     PERSONAL.phone,
     any,
-    /\b(?:call|text|reach)(?: me| us| her| him| them)?(?: back)?(?: at| on)? ([2-9]\d\d[ -]?\d{3}[ -]?\d{4}|0\d(?:[ -]?\d){8,10})\b(?![.-]\d)/iy,
+    /\b(?:call|text|reach|whatsapp)(?: me| us| her| him| them)?(?: back)?(?: at| on|:)? ([2-9]\d\d[ -]?\d{3}[ -]?\d{4}|0\d(?:[ -]?\d){8,10})\b(?![.-]\d)/iy,
   ),
+  row(' -, /', CHOSEN, disguised, / (?:--?|\/)\w{1,20}[ =:]["']?([A-Za-z][\w.!#*-]{7,30})(?=[\s"']|$)/y),
+  row('. .', CHOSEN, disguised, /, ["']([A-Za-z][\w.!#*-]{7,30})(?=["'])/y),
   row('machine ', IN_CODE, any, /\bmachine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password ARG/),
   row('pgpass', IN_CODE, any, /(?:^|\s|["'])[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w.*-]{1,60}:([^\s"']{4,100})/),
 
@@ -342,7 +368,7 @@ export function findPasswordFiles(text: string, hasColon: boolean, hits: Hit[]):
 
 const COOKIE_PAIR = /([^\s=;,"']{1,80})="?([^\s;,"'\\]{1,4096})/g;
 const COOKIE_SETTING =
-  /^(?:path|domain|expires|max-age|samesite|priority|theme|lang|language|locale|tz|timezone|currency)$/i;
+  /^(?:path|domain|expires|max-age|samesite|priority|theme|lang|language|locale|tz|timezone|currency|consent)$/i;
 
 export function isCookieSecret(name: string, value: string): boolean {
   if (COOKIE_SETTING.test(name) || isPlaceholder(value)) return false;

@@ -14,12 +14,14 @@ import { nameOf, type Role, roleInPhrase } from './names.ts';
 import {
   GROUPS,
   HEX,
+  hasDigitsForLetters,
   isCode,
   isGrouped,
   isPlaceholder,
   isProse,
   isRandom,
   isTechnical,
+  looksChosen,
   looksMadeUp,
   looksStrong,
   ruleFor,
@@ -40,7 +42,7 @@ const NEXT = new RegExp(
 );
 const OLD_AND_NEW = /^["'`]?(?: to |,? \(?(?:was|now|not|or) )/;
 const TELLS =
-  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with|word|or|(?<=(?:ged|ord|set) )from)|[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/i;
+  /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with|word|or|(?<=(?:ged|ord|set) )from)|^\p{L}{0,2} \p{L}{1,2} |[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/iu;
 const NAMES_ANOTHER =
   /\b(?:user(?:name)?|account|for|named|called|in|at|on|of|manager|by|id|version|host|branch|ticket|ending|model|bucket|table|pod)\W{0,4}$/i;
 const TOLD_IN_QUOTES =
@@ -51,9 +53,9 @@ const TOLD_PLAINLY =
 const ASKING_LINE =
   /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
 const ANSWER_BELOW = /^[^\n]{0,90}\n\s{0,9}(?:(?:[Uu]ser|[Hh]uman|[Cc]ustomer|A): |> )?([^\s=]{6,120}=*)(?=\r?\n|$)/;
-/** A quoted value, and the comment after it up to the name. */
+/** A quoted value, and what joins it to a name that comes after it: a comment, a comparison or a target. */
 const COMMENTED =
-  /(?<=["']([^\s"']{8,200})(["'][;,)]{0,2} {1,20}(?:#|\/\/) (?:(?:the|my|prod|db|admin|root|api|old) ){0,2}))/y;
+  /(?<=["']([^\s"']{8,200})(["'](?:[;,)]{0,2} {1,20}(?:#|\/\/|--) (?:(?:the|my|prod|db|admin|root|api|old) ){0,2}| (?:to|into|==+|->) | where \w{1,20} ?= ?'|, ?(?:for\w{1,20}: ?"|(?=[\w.]{0,40}get\w{1,30}\(\))))))/iy;
 const LEADS_UP =
   /(?<=( (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:[\w']{1,20} ){0,3}))/y;
 
@@ -79,11 +81,11 @@ function fits(role: Role, value: string, lead: string): boolean {
   if (isRandom(value)) {
     if (role === 'password' || role === 'secret')
       return isTold || !(UUID.test(value) || HEX.test(value)) || lead.length < 24;
-    return isTold && (role !== 'maybe' || ruleFor(role, value) !== undefined);
+    return isTold && (role !== 'maybe' || lead === ' is ' || ruleFor(role, value) !== undefined);
   }
   if (role === 'password') {
     if (isTold && /^\d{6,}$|^[a-z]+(?:-[a-z]+){3,}$/.test(value)) return true;
-    return looksMadeUp(value) && (isTold || looksStrong(value));
+    return looksMadeUp(value) && (isTold || looksStrong(value) || (/["'`]$/.test(lead) && looksChosen(value)));
   }
   return role !== 'maybe' && isTold && looksMadeUp(value) && !RESOURCE_NAME.test(value);
 }
@@ -109,12 +111,6 @@ function toldPassword(ahead: string): [number, string] | undefined {
 const DIGIT_WORD =
   /(?<=^|[\s"'`(“[>=,]|::)(?=[\w!@#$%^&*+?.-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?.-]{7,39}(?<!\.)(?=[.,]?(?:[\s"'`)”\]<;]|$))/g;
 
-/** Words with digits for letters, as in `Midn1ght.Run`. */
-const hasDigitsForLetters = (word: string) =>
-  /[A-Za-z][0134][a-z]{2}/.test(word) &&
-  wordShare(word.replace(/[0134](?=[a-z])/g, 'e')) > 0.7 &&
-  !/[3_]/.test(word.slice(0, 2));
-
 const isSpelledLikePassword = (word: string) =>
   looksStrong(word) &&
   (hasDigitsForLetters(word) ||
@@ -139,7 +135,7 @@ function findStrongNearby(text: string, start: number, end: number, hits: Hit[])
 }
 
 export const ACCESS_CUES =
-  'login,log in,logon,sign in,signtool,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,_bind,vnc,vpn,wifi,wlan,cred,unlock,crypt,username,user:,net use,redis,/ru ,pass,secret,keymaterial'.split(
+  'login,log in,logon,sign in,signtool,auth,connect,admin,root,sudo,ssh,ftp,smtp,imap,ldap,_bind,vnc,vpn,wifi,wlan,cred,unlock,crypt,username,user:,_user,adduser,basic,account,smb,snmp,protect,keystore,net use,redis,/ru ,pass,secret,keymaterial'.split(
     ',',
   );
 const ABOUT_ACCESS = new RegExp(
@@ -147,10 +143,13 @@ const ABOUT_ACCESS = new RegExp(
   'i',
 );
 const NAMES_A_THING =
-  /\b(?:as|to|ssid|name|connect|server|database|db|import|class|type|new|def|function|role|group|profile)\W{0,4}$/i;
+  /\b(?:as|to|ssid|name|connect|server|database|db|import|class|type|new|def|function|role|group|profile|tenant|account|project|team|device|dashboard)\W{0,4}$/i;
 /** Sizes, status codes and years, which end the names of many things. */
 const USUAL_NUMBER =
   /(?<!\d)(?:16|32|64|128|256|384|512|365|1024|2048|4096|25519|1305|448|509|[45]0\d)(?!\d)|[-_]20\d\d/;
+
+/** After another literal in a call, or after a user's name in a command. */
+const LATER_ARGUMENT = /["'], ?["']$|(?:auth|login|user|admin|root):? [a-z][\w.@-]{1,30} (?:using |p: ?)?$/i;
 
 /** The same for talk of logging in. This is how passwords given by position to an unknown command or call go. */
 export function findNearAccess(text: string, hits: Hit[], cue: number): void {
@@ -158,10 +157,15 @@ export function findNearAccess(text: string, hits: Hit[], cue: number): void {
     const index = cue + offset;
     // In quotes, camel case is no sign of a variable.
     const spelled = /["']/.test(text[index - 1]) ? word.replace(/^[a-z]{3}/, 'Abc') : word;
-    if (offset === 0 || !isSpelledLikePassword(spelled) || word.length > 23 || USUAL_NUMBER.test(word)) return;
+    if (offset === 0 || word.length > 26 || USUAL_NUMBER.test(word)) return;
     const before = charactersBefore(text, index, 80);
+    if (
+      !(isSpelledLikePassword(spelled) && word.length < 24) &&
+      !(LATER_ARGUMENT.test(before) && looksChosen(word) && !/^[a-z]+\d+$/.test(word))
+    )
+      return;
     if (!ABOUT_ACCESS.test(before) || NAMES_A_THING.test(before.slice(-14)) || before.includes(MASK)) return;
-    if (fits('password', word, before)) hits.push(hitAt(text, index, index + word.length, LOOSE));
+    if (fits('password', word, `${before}'`)) hits.push(hitAt(text, index, index + word.length, LOOSE));
   });
 }
 
@@ -207,7 +211,7 @@ export function findInProse(text: string, start: number, end: number, role: Role
   }
   if (role === 'password') findStrongNearby(text, start, end, hits);
   const [, noted, comment] = (role !== 'maybe' && role !== 'pin' && matchAt(COMMENTED, text, start)) || [];
-  if (noted && comment && (isRandom(noted) || looksStrong(noted)) && fits(role, noted, '')) {
+  if (noted && comment && (isRandom(noted) || looksStrong(noted) || looksChosen(noted)) && fits(role, noted, '')) {
     hits.push(hitAt(text, start - comment.length - noted.length, start - comment.length, rule));
   }
   const lead = matchAt(LEADS_UP, text, start)?.[1];
@@ -250,15 +254,20 @@ export function findInAnswer(text: string, role: Role, hits: Hit[]): void {
 }
 
 const LOOSE = doubtful('Mixes cases, digits and signs as a password does');
-const AFTER_ADDRESS = /@[\w.-]{1,60}\.[a-z]{2,9}(?::| \/ )([^\s"'`/:,]{8,60})(?<!\.)(?![^\s"'`,.])/g;
+/** After an email address, or between a user and a host. */
+const BY_ADDRESS =
+  /@(?:[\w.-]{1,60}\.[a-z]{2,9}(?:[:|]| \/ )([^\s"'`/:,|]{8,60})(?<!\.)(?![^\s"'`,.])|(?<=(?:^|[\s"'=])[\w.-]{1,40}[:/]([^\s"'/:@]{8,40})@)(?=[\w.-]{3}))/g;
 const SIGN = /[!@#$%^&*](?:(?<=[A-Za-z\d].)|(?=[A-Za-z\d]{2}))[\w!@#$%^&*+?-]{0,40}/g;
 
 /** A word that only a password would be spelled like, with no name near it. */
 export function findLoosePasswords(text: string, hits: Hit[]): void {
-  eachMatch(AFTER_ADDRESS, text, ({ index, 0: whole, 1: word }) => {
-    const end = index + whole.length;
-    const inUrl = /:\/\/\S*$/.test(charactersBefore(text, index, 80));
-    if (looksStrong(word) && !inUrl) hits.push(hitAt(text, end - word.length, end, NEARBY_PASSWORD));
+  eachMatch(BY_ADDRESS, text, ({ index, 0: whole, 1: after, 2: word = after }) => {
+    const end = after ? index + whole.length : index;
+    const isOther =
+      /:\/\/\S*$|mailto:\S*$/.test(charactersBefore(text, index, 80)) ||
+      /^@(?:sha|latest|main|v?\d+\.\d+(?!\.\d+\.\d|\d))/.test(text.substr(index, 16));
+    if ((looksStrong(word) || looksChosen(word)) && !isOther)
+      hits.push(hitAt(text, end - word.length, end, NEARBY_PASSWORD));
   });
   eachMatch(SIGN, text, ({ index, 0: { length } }) => {
     let start = index;
@@ -269,7 +278,9 @@ export function findLoosePasswords(text: string, hits: Hit[]): void {
     if (!/[A-Z]/.test(word) || !/[a-z].*[a-z]/.test(word) || !/\d/.test(word)) return;
     if (!/^[\s"'`:=,(]?$/.test(text[start - 1] ?? '') || !/^(?:[\s"'`,;)]|\.?$|\.\s)/.test(text.substr(end, 2))) return;
     if (
-      /%[\dA-F]{2}|&&|\*\*|[#@$^*]\d+$|@v\d|#L\d|@[\da-f]{6,}$|^\w+(?:[$#*&][A-Za-z_]+\d?)+$|^\D*\d\D*!$/.test(word) &&
+      /%[\dA-F]{2}|&&|\*\*|[#@$^*]\d+$|@v\d|#L\d|@[\da-f]{6,}$|^[A-Z]+&[A-Z]|^\w+(?:[$#*&][A-Za-z_]+\d?)+$|^\D*\d\D*!$/.test(
+        word,
+      ) &&
       wordShare(word) > 0.3
     )
       return;

@@ -54,7 +54,7 @@ export class Roles {
     for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
       if (tape.type[token] !== TOKEN.key) continue;
       const key = this.rawAt(token);
-      if (key === 'user' || key === 'username' || key === 'ssid') siblings.hasUser = true;
+      if (key === 'user' || key === 'username' || key === 'ssid' || key === 'secret') siblings.hasUser = true;
       if (key === 'logprob' || key === 'kty') siblings.type = key;
       if (
         tape.type[token + 1] === TOKEN.literal &&
@@ -105,9 +105,15 @@ export class Roles {
       else if ((role === 'password' || role === 'secret') && this.tape.type[token] === TOKEN.string) return 'likely';
     }
     if (key === 'token' && (frame.key === 'kwargs' || this.siblingsOf(frame).type === 'logprob')) return 'maybe';
+    if (key === 'p' && this.siblingsOf(frame).hasUser) return 'likely';
     if (key === 'code' && this.siblingsOf(frame).guards) return 'pin';
     if (key === 'key') {
-      if (/^(?:api|access|auth|licen[sc]e)$/.test(frame.key) || this.siblingsOf(frame).hasUser) return 'likely';
+      if (
+        frame.name.group ||
+        /^(?:api|access|auth|licen[sc]e|webhook|signing|encryption)$/.test(frame.key) ||
+        this.siblingsOf(frame).hasUser
+      )
+        return 'likely';
     }
     if (name.role !== 'none') return this.tape.holdsOthers(token) && /errors$/i.test(frame.key) ? 'none' : name.role;
     if (frame.role === 'memory') return /error|name|path|source/i.test(key) ? 'none' : 'memory';

@@ -1,5 +1,5 @@
 import { MARKER } from '../../src/model/redaction.ts';
-import type { ByteRange } from '../read/source.ts';
+import { type ByteRange, bytesOf } from '../read/source.ts';
 import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
 import { eachMatch, type Hit, hasMarker, moveHits, type Rule } from './hit.ts';
@@ -84,8 +84,6 @@ function pack(hits: Hit[], markers: string[] = [], hasDeltas = false, encoded: n
   // The extra part makes even a lone value a copy, which lets go of the chunk that it was cut from.
   return { hits: packed, values: [...values, ' '].join(''), valueEnds, rules, markers, hasDeltas, encoded };
 }
-
-const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
 
 export function createScanner(): Scanner {
   const readers = new Map<number, Reader>();

@@ -1,4 +1,5 @@
-import { countBelow, isDigit, matchAt } from './hit.ts';
+import { isDigit } from '../../src/model/characters.ts';
+import { countBelow, matchAt } from './hit.ts';
 
 export const TOKEN = { key: 0, string: 1, number: 2, literal: 3, object: 4, array: 5, text: 6 } as const;
 

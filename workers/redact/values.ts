@@ -1,7 +1,7 @@
 import { credential, doubtful, type Hit, hitAt, MASK, RANK, type Rule } from './hit.ts';
 import { isSensitive, nameOf, type Role, splitWords } from './names.ts';
 import { PERSONAL } from './personal.ts';
-import { isCommon, KEYWORDS, STOP_WORDS, WEAK_PASSWORDS, wordShare } from './words.ts';
+import { hasTradeWord, isCommon, KEYWORDS, STOP_WORDS, WEAK_PASSWORDS, wordShare } from './words.ts';
 
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 export const HEX = /^(?:0x)?[\da-f]+$/i;
@@ -11,7 +11,7 @@ export const PROVIDER_ID =
 
 const REFERENCE = [
   /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[[@=]?\{?[A-Za-z_.:]{3,}\(["'].*[)\]}]|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
-  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault|%env\(|secretref:|keyring:|(?:see|ask|same as|stored) |[$@=][A-Za-z]*\d?(?:[./][A-Za-z_]+\d?)+$|=\w+![A-Z]|[a-z.]+\.[A-Z][\w$]+@[\da-f]{5,8}$|(?!http)[a-z+]+:\/\/[\w./#-]*$)/,
+  /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault|%env\(|secretref:|keyring:|ENC[[(]|(?:see|ask|same as|stored) |[$@=][A-Za-z]*\d?(?:[./][A-Za-z_]+\d?)+$|=\w+![A-Z]|[a-z.]+\.[A-Z][\w$]+@[\da-f]{5,8}$|(?!http)[a-z+]+:\/\/[\w./#-]*$)/,
   // What kind of credential it is, how large or how long it lasts, or a wallet's address.
   /^(?:(?:gpio|rsa|aes|ed|[hre]s|sha|aws|saml|oauth|m?tls)[-_]?\d{1,5}(?:[-_.][a-z\d-]{1,12})?|[\d-]{1,5}(?:[smhd]| (?:bytes|bits|minutes|hours|days|characters))|0x[\da-f]{40})$/i,
 ];
@@ -22,6 +22,18 @@ const MASKED =
 const PATH =
   /^(?:~|\.{1,2}|[A-Z]:)?(?:[/\\][\w.@ -]+){2,}[/\\]?$|^[~.]{0,2}\/[a-z_.-]+$|^[\w./-]+\.(?:pem|key|json|p12|pfx|jks|txt)$/;
 
+/** Says where a credential is kept or typed, or what state it is in. */
+function describesOne(value: string): boolean {
+  if (/^\d{4}-\d\d-\d\dT[\d:.Z+-]+$|^workspace:|^\$[a-z]+(?:-\w{1,12})+$/.test(value)) return true;
+  if (!/^[#.]?[A-Za-z]+(?:[-_ ./:#=[]+[A-Za-z]+)+\]?$/.test(value)) return false;
+  const words = splitWords(value);
+  return (
+    words.every((word) => KEYWORDS.has(word) || STOP_WORDS.has(word)) ||
+    (/^(?:from|not|last|set|see|via)[-_ ]|[-_](?:input|field|label)$/.test(value) && hasTradeWord(value)) ||
+    (/^#|[[:].*[/=]|\/.*[/#]/.test(value) && hasTradeWord(value) && wordShare(value) > 0.6)
+  );
+}
+
 /** A reference, a mask, a path or a word such as `null`. */
 export function isPlaceholder(value: string): boolean {
   if (value.startsWith(MASK)) return true;
@@ -29,7 +41,7 @@ export function isPlaceholder(value: string): boolean {
   if (!/[\p{L}\d]/u.test(value)) return value.length < 8 || new Set(value).size < 4;
   if (/^\s{2}|: $/.test(value)) return true;
   if (value.length < 14 && KEYWORDS.has(value.toLowerCase())) return true;
-  if (REFERENCE.some((pattern) => pattern.test(value))) return true;
+  if (REFERENCE.some((pattern) => pattern.test(value)) || describesOne(value)) return true;
   if (/your|insert|replace|paste|enter|put|here|placeholder|redacted/i.test(value) && ASKS_FOR_ONE.test(value))
     return true;
   if (/xxx|XXX|\*\*\*|•|\.\.\.|…/.test(value) && MASKED.test(value)) return true;
@@ -101,8 +113,27 @@ export const looksStrong = (value: string): boolean =>
   !/\s/.test(value) &&
   !isTechnical(value);
 
+/** Words with digits for letters, as in `Midn1ght.Run`. */
+export const hasDigitsForLetters = (word: string): boolean =>
+  /[A-Za-z][0134][a-z]{2}/.test(word) &&
+  wordShare(word.replace(/[0134](?=[a-z])/g, 'e')) > 0.7 &&
+  !/[3_]/.test(word.slice(0, 2));
+
+/** Everyday words with a number at the end, as people make passwords up. */
+export const looksChosen = (value: string): boolean =>
+  /^[A-Za-z]{4,}(?:[-_.&!#*+@][A-Za-z]{3,}){0,3}[-_.&!#*+@]?(?!0)\d{1,4}[!#*$]?$/.test(value.slice(0, 30)) &&
+  /[a-z].{4,}[a-z]/.test(value) &&
+  wordShare(value) > 0.6 &&
+  !hasTradeWord(value) &&
+  !isTechnical(value);
+
+/** Plain words joined as a resource, a setting or a state is named. */
+const isNameOfThing = (value: string) =>
+  /^[A-Z]{1,12}(?:_[A-Z]{2,12})*_?\d$/.test(value) ||
+  (/^[a-z]{2,14}\d?(?:[-_./:](?:[a-z]{2,14}\d?|v?\d))+$/.test(value) && hasTradeWord(value) && wordShare(value) > 0.5);
+
 const TECHNICAL =
-  /^(?:0x[\da-f]{2,12}|[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::[\w.-]*\/[\w./-]+)?|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|(?:ctrl|alt|cmd|shift)\+.*|[#@][\w-]+)$/i;
+  /^(?:0x[\da-f]{2,12}|[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|[bs]crypt|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::[\w.-]*\/[\w./-]+)?|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|(?:ctrl|alt|cmd|shift)\+.*|[#@][\w-]+)$/i;
 
 const EXPRESSION =
   /^[^!@#]*[()[\]][^!@#]*$|^~?\w+(?:\.[\w-]+){2,}$|^\w+=|^[\w.-]+(?:\/[\w.:-]+)+$|^[a-z]+(?:_[a-z]+)+(?:_?(?:sha)?\d{1,3})?$/;
@@ -112,7 +143,7 @@ export function isTechnical(value: string): boolean {
   if (value.length > 200) return false;
   if (
     PROVIDER_ID.test(value) ||
-    /^[a-z-]+-v\d$|Hmac[A-Z]|SHA-?(?:1|256|384|512)|Padding|AES-?[_12]|^\W?\w*[a-z\d]{3}(?:Key|KeyPair|Error|Exception|Hasher|Field|Payload|Provider|Client|Service|Handler|Encoder)(?:V\d)?$/.test(
+    /^[a-z-]+-v\d$|^[A-Z]{3,5}(?:-[a-z\d]{4}){3}$|Hmac[A-Z]|SHA-?(?:1|256|384|512)|Padding|AES-?[_12]|^\W?\w*[a-z\d]{3}(?:Key|KeyPair|Error|Exception|Hasher|Field|Payload|Provider|Client|Service|Handler|Encoder)(?:V\d)?$/.test(
       value,
     ) ||
     (TECHNICAL.test(value) && !/^\w{16,}$/.test(value))
@@ -139,12 +170,13 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
       if (/^\p{Lu}?[\p{Ll}\p{Lo} ]+$/u.test(value) && !/^[a-z]+$/.test(value) && nameOf(value).role === 'password')
         return undefined;
       return value.includes(' ') &&
-        /passwor|contrase|senha|charac/i.test(value) &&
-        (isProse(value) || /^[A-Z][A-Za-z ]+[?:.]?$/.test(value))
+        /passwor|de passe|contrase|senha|charac|changed|field|required|must|invalid/i.test(value) &&
+        (isProse(value) || /^\p{Lu}[\p{L} ]+[?:.]?$|\d days/u.test(value))
         ? undefined
         : PASSWORD;
     case 'secret':
       return value === 'default' ||
+        (isNameOfThing(value) && /cred|tls|cert|-v\d$|pending|required|^no[t_-]/.test(value)) ||
         isProse(value) ||
         isPattern(value) ||
         /^https?:\/\/|^\d{1,3}$|^[\^~]\d|^(?!Secret$|Password$|Test$|Admin$)[A-Z][a-z]{2,9}(?: [A-Za-z]+){0,2}$|^[a-z-]+(?:\/[a-z_-]+)+$/.test(
@@ -160,7 +192,7 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         /^(?!1\d{9}(?:\d{3}|\d{6,9})?$|20\d{6}$)\d{8,}$/.test(value)
       )
         return isPattern(value) ? undefined : SECRET;
-      return ((looksMadeUp(value) && !isTechnical(value)) ||
+      return ((looksMadeUp(value) && !isTechnical(value) && !isNameOfThing(value)) ||
         RUN_TOGETHER.test(value) ||
         looksStrong(/^[a-z\d]+\/(\w+)$/.exec(value)?.[1] ?? '')) &&
         !isPattern(value)
@@ -168,6 +200,7 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         : undefined;
     case 'maybe':
       if (/^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(value) && !isProse(value)) return DOUBT;
+      if (looksChosen(/^[\w.@-]+:(.+)$/.exec(value)?.[1] ?? '')) return DOUBT;
       return isRandom(value) &&
         !UUID.test(value) &&
         !isTechnical(value) &&
@@ -238,7 +271,10 @@ export function trimmed(value: string): string {
 /** A variable, a member or a call, as opposed to a literal that was written without quotes. */
 export function isCode(given: string): boolean {
   // As in Uint8Array.
-  const value = given.replace(/(?<=int|[bB]ase|sha)\d+(?=[A-Z][a-z]{2})|(?<=_v|\.[a-z]{1,20})\d$/, '');
+  const value = given.replace(
+    /(?<=int|[bB]ase|sha)\d+(?=[A-Z][a-z]{2})|(?<=_v|\.[a-z]{1,20})\d$|(?<=[a-z]{3})\d(?=\.[a-z_]{4})/,
+    '',
+  );
   if (!CODE.test(value) || isRandom(value.replace(/\(.*/, ''))) return false;
   if (/[([<]/.test(value))
     return !/\d\d/.test(

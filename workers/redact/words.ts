@@ -1,4 +1,5 @@
-import { isDigit, isLetter, wordSet } from './hit.ts';
+import { isDigit } from '../../src/model/characters.ts';
+import { isLetter, wordSet } from './hit.ts';
 import { splitWords } from './names.ts';
 
 /** Stand where a credential would, and are none. */
@@ -7,7 +8,7 @@ export const KEYWORDS = wordSet(`true false null nil none undefined nan yes no o
   filtered scrubbed provided present absent enabled disabled string str int integer number bool boolean bytes any object
   text varchar char secretstr securestring bearer basic digest oauth token todo tbd placeholder include omit same-origin
   auto async await new function lambda self this not failed error denied rejected accepted changed updated unchanged reset
-  rotated revoked configured sensitive encrypted always never prompt ask inherit write read required. void minimum characters confirm approved pending granted active opaque kms`);
+  rotated revoked configured sensitive encrypted always never prompt ask inherit write read required. void minimum characters confirm approved pending granted active opaque kms hashed weak strong only`);
 
 /** Hold a sentence together, so a value with several is prose. */
 export const STOP_WORDS = wordSet(`the a an is are was were be been to of for in on at by with from and or not no your
@@ -46,6 +47,13 @@ const COMMON = wordSet(`id ids name type kind status role object event events le
 export function isCommon(text: string): boolean {
   return splitWords(text).every((word) => COMMON.has(word) || KEYWORDS.has(word) || WEAK_PASSWORDS.has(word));
 }
+
+/** With the common words, what programs and machines are named from. People make passwords from other words. */
+const TRADE = wordSet(`prod stage db app svc srv host cluster worker replica backend frontend gateway proxy auth login
+  cert tls ssl creds vault store bucket queue release deploy main master primary east west linux ubuntu windows report`);
+
+export const hasTradeWord = (text: string): boolean =>
+  splitWords(text).some((word) => TRADE.has(word) || (word.length > 2 && isCommon(word)));
 
 const VOWELS = 'aeiouy';
 const CLUSTERS = `bj bl br bs bb ch ck cl cr ct cc cs dd dg dl dr ds dm ff fl fr ft gg gh gl gn gr gs ht hr kn ks ld lf lk ll lm lp

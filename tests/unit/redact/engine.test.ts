@@ -1,5 +1,9 @@
+import { mkdtempSync, openAsBlob, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { FILE_CHANGED } from '../../../src/model/engine.ts';
 import { DEFAULT_RULES } from '../../../src/model/redaction.ts';
 import { createRedaction } from '../../../workers/redact/redactor.ts';
 import { createScanner, type Scanner } from '../../../workers/redact/scanner.ts';
@@ -33,6 +37,8 @@ describe('shapes and personal data', () => {
     ['iban', 'GB82 WEST 1234 5698 7654 32'],
     ['ssn', '219-09-9999'],
     ['ip', '203.0.113.9'],
+    ['ip', '8.8.8.8'],
+    ['ip', '23.1.4.7'],
     ['ip', '2001:db8::8a2e:370:7334'],
   ])('%s', async (kind, value) => {
     expect(await hidden([`saw ${value} there`])).toEqual([`saw [REDACTED:${kind}-1] there`]);
@@ -114,6 +120,21 @@ describe('echo', () => {
       'using [REDACTED:secret-1]...',
     );
   });
+
+  test.each(['ghp_', 'sk-ant-api03-', 'xoxb-1234567890-1234567890-', 'AIza'])(
+    'the body of a %s token goes by itself',
+    async (prefix) => {
+      const body = fake.token(36);
+      // As the end of an address, nothing but the echo finds it.
+      const [whole, ...parts] = await hidden([
+        prefix + body,
+        `https://a.example/${body}`,
+        `https://a.example/${body.slice(0, 22)}`,
+      ]);
+      expect(whole).toMatch(/^\[REDACTED:[\w-]+\]$/);
+      expect(parts).toEqual([`https://a.example/${whole}`, `https://a.example/${whole}`]);
+    },
+  );
 
   test('the password inside Basic authentication is known elsewhere', async () => {
     const secret = fake.password();
@@ -287,4 +308,18 @@ test('damaged records and program output are read too', async () => {
   ]);
   for (const secret of secrets) expect(copy).not.toContain(secret);
   expect(copy[0]).toBe('\ufeff');
+});
+
+test('a copy of a file that has changed on disk says so', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'tracefall-'));
+  const path = join(folder, 'trace.jsonl');
+  const text = line({ password: fake.password(), rest: 'and so on '.repeat(4000) });
+  writeFileSync(path, text);
+  const source = sourceOf([text]);
+  source.blob = await openAsBlob(path);
+  const redaction = createRedaction([createScanner()]);
+  await redaction.update([source], DEFAULT_RULES, [], noTick);
+  writeFileSync(path, `${text}more`);
+  await expect(redaction.copy(source, noTick)).rejects.toThrow(FILE_CHANGED);
+  rmSync(folder, { recursive: true });
 });
