@@ -15,8 +15,9 @@ export interface Label {
 const QUOTED =
   /(?:(?:new )?[A-Za-z][\w.:]{1,40}\((?:default=)?|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*|\[\[([^\s\]]{6,200})\]\])/y;
 export const BARE =
-  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
+  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey|(?<=authorization: ?)[a-z-]{2,30}(?= [\w.:+/-]{16})) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
 const BYTES = /[[{]\s{0,20}((?:(?:0x\w\w|\d{1,3}),\s{0,20}){15,255}(?:0x\w\w|\d{1,3}))/y;
+const WITHIN_QUOTES = /(?<=[=\s[](["'])\w{1,100}=)[^\s"'=;&|]{1,99}(?: [^\s"'=;&|./-]{1,40}){1,23}(?=\1)/y;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
 
 export function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
@@ -93,6 +94,9 @@ export function takeValue(label: Label, at: number, tight: boolean): boolean {
   if (text[from + value.length] === MASK) return true;
   const before = charactersBefore(text, start, 60);
   const name = text.slice(start, label.end);
+  // Quotes around the whole of NAME=value let the value hold spaces.
+  const spaced = tight && !looksMadeUp(value) && name === name.toUpperCase() && matchAt(WITHIN_QUOTES, text, from)?.[0];
+  if (spaced && !isPlaceholder(value) && add(label, from, from + spaced.length)) return true;
   const beginsLine =
     /(?:^|\n)[\s\d→>#+-]*(?:export |set |ENV |ARG )?$/.test(before) && (start < 60 || before.includes('\n'));
   if (/[?&]$|&amp;$/.test(before)) value = value.replace(/[&#<].*/, '');

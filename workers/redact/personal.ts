@@ -114,11 +114,12 @@ const NUMBERS = new RegExp(
 const NOT_PUBLIC =
   /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$/;
 const BEFORE_VERSION =
-  /(?:(?:version|(?<![a-z])(?:ver|v|rev|oid)|release|build|section|clause|firmware|driver|chrome)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|\w ?[=~<>!]=|[\^~])$/i;
+  /(?:(?:version|(?<![a-z])(?:ver|v|rev|oid)|release|build|section|clause|firmware|driver|chrome)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
 /** Talk of versions earlier in the sentence, a package with its operator, or a package's row in a list. */
 const ABOUT_VERSIONS =
-  /(?:version|upgrad|downgrad|bump|install|releas|firmware)(?:[^\n.]|\.\S)*$|\w ?(?:[=~<>!]=|[<>]) ?$|(?:^|\n)(?:(?:lib\w+|[a-z]+(?:-[a-z]\w*){2,}) {2,}| {2,}[a-z_-]+ \()$/i;
-const BEFORE_ADDRESS = /(?:tcp|udp|(?<![a-z])ip\w*|server|host|addr\w*|dns|resolver|ping|\/\/)\W*$/i;
+  /(?:version|upgrad|downgrad|bump|install|releas|firmware)(?:[^\n.]|\.\S)*$|\w (?:[=~<>]=|~>) $|(?:^|\n)(?:(?:lib\w+|[a-z]+(?:-[a-z]\w*){2,}) {2,}| {2,}[a-z_-]+ \()$/i;
+const BEFORE_ADDRESS =
+  /(?:tcp|udp|(?<![a-z])ip\w*|server|host|addr\w*|dns|resolver|ping|peer|src|dst|gateway|\b(?:on|at|via)|\/\/)\W*$/i;
 
 /** Four numbers are an address unless the text says version. Small ones, as versions have, take a looser hint. */
 function isVersion(text: string, at: number, ip: string): boolean {

@@ -108,6 +108,7 @@ export const POSITIONS: Position[] = [
     (value) => value.length >= 16 && looksMadeUp(value),
     /(?:; |^|\n)(?:[\w.-]{0,40}(?:\.sid|SID|sessionid|[._-]sess(?:ion)?)|sid|session|remember\w{0,60})=([^\s;,"']{1,4000})/,
   ),
+  row('curl', COOKIE, long, /\bcurl\bGAP -b ["']?[\w.-]{1,60}=([^\s;"']{1,4000})/),
   row('root,admin,postgres', IN_CODE, madeUp, /\((?:WORD, ?){0,2}["'](?:root|admin|postgres)["'], ?STR/),
   row(
     ' -t , -k ',

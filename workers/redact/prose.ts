@@ -40,6 +40,7 @@ const NEXT = new RegExp(
   String.raw`(?<![^${BREAKS}])(?=[^${BREAKS}]{0,40}?(?:[\d!@#$%^&+=~\x1a]|[a-z][A-Z]|-[a-z]+-[a-z]+-)|[a-z]{13})[^${BREAKS}]|(\.\s(?!It|Use|Here|Try|New|The new|Please)|(?<![:?\n\x60])\n|[。{}])`,
   'g',
 );
+const BASE32_GROUPS = /(?<=: )(?=.{0,19}[G-Z])(?:[A-Z2-7]{4} ){3,7}[A-Z2-7]{4}\b/;
 const OLD_AND_NEW = /^["'`]?(?: to |,? \(?(?:was|now|not|or) )/;
 const TELLS =
   /(?:\b(?:is|was|to|be|now|s|as|are|ist|lautet|est|es|use|using|try|with|word|or|(?<=(?:ged|ord|set) )from)|^\p{L}{0,2} \p{L}{1,2} |[é:=—–>→是为為は는은-])[\s:"'`*“「(]{0,10}$/iu;
@@ -183,7 +184,8 @@ export function findInProse(text: string, start: number, end: number, role: Role
     hits.push(hitAt(text, end + told[0], end + told[0] + told[1].length, rule));
     return;
   }
-  const grouped = role !== 'maybe' && (role !== 'likely' || ahead[0] === ':') && GROUPS.exec(ahead);
+  const isLoose = role === 'maybe' || (role === 'likely' && ahead[0] !== ':');
+  const grouped = (isLoose ? BASE32_GROUPS : GROUPS).exec(ahead);
   if (grouped && isGrouped(grouped[0]) && TELLS.test(ahead.slice(0, grouped.index)) && grouped.index < reach) {
     hits.push(hitAt(text, end + grouped.index, end + grouped.index + grouped[0].length, rule));
     return;

@@ -146,7 +146,7 @@ export function isTechnical(value: string): boolean {
     /^[a-z-]+-v\d$|^[A-Z]{3,5}(?:-[a-z\d]{4}){3}$|Hmac[A-Z]|SHA-?(?:1|256|384|512)|Padding|AES-?[_12]|^\W?\w*[a-z\d]{3}(?:Key|KeyPair|Error|Exception|Hasher|Field|Payload|Provider|Client|Service|Handler|Encoder)(?:V\d)?$/.test(
       value,
     ) ||
-    (TECHNICAL.test(value) && !/^\w{16,}$/.test(value))
+    (TECHNICAL.test(value) && !/^\w{16,}$|^\d+(?=[A-Za-z]{5,}$).*[a-z][A-Z]/.test(value))
   )
     return true;
   return EXPRESSION.test(value) && wordShare(value) > 0.6;
@@ -210,7 +210,8 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
         ? DOUBT
         : undefined;
     case 'pin':
-      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value)
+      return /^(?:\d[ -]?){3,12}$|^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) &&
+        !/^\d{4}-\d\d-\d\d$|[A-Z][a-z]{3,}-[A-Z][a-z]{2}/.test(value)
         ? PIN
         : undefined;
     case 'cookie':
@@ -229,7 +230,7 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
 }
 
 export const SCHEME =
-  /^(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey|[\w-]+-(?:key|token)) +(?=\S+$)/i;
+  /^(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey|[\w-]+-(?:key|token)|[a-z-]{2,30}(?= \S{16})) +(?=\S+$)/i;
 const HAS_PARAMETERS = /^[\w-]+ +[\w-]+=[^=]/;
 
 /** The hit for a value that surely belongs to a name of this role. A scheme such as `Bearer` stays. */
