@@ -199,6 +199,8 @@ export function findLabelled(text: string, cue: number, hits: Hit[]): number {
   }
   // Two everyday words that are credentials in one setting only.
   if (/^pass$/i.test(name) && matchAt(/ = "[^\s"_]{8}/y, text, end)) role = 'password';
+  else if (/^pass$/i.test(name) && nameOf((matchAt(FIRST_WORD, text, start)?.[1] ?? '') + name).role === 'none')
+    role = 'none';
   if (name === 'key' && matchAt(/(?<=(?:^|\n|--)key)(?:: | ?= ?| )[\da-f-]{36}\b/y, text, end)) role = 'likely';
   const count = hits.length;
   if (

@@ -96,7 +96,7 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const single = joined.replace(/s$/, '');
   if (PIN.test(words.join(' '))) return 'pin';
   if (
-    /^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow|boarding|season|render|prior)$/.test(
+    /^(?:has|is|use|no|show|ask|existing|require|requires|need|needs|forgot|allow|boarding|season|day|bus|render|prior)$/.test(
       words[0],
     ) &&
     before
@@ -139,7 +139,7 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   if (/^cookies?$/.test(last)) return 'cookie';
   if (/keys?$/.test(last) && !/(?:mon|don|tur|hoc|whis|hot)keys?$/.test(last))
     return (shouted && before) || words[0] === 'x' ? 'likely' : 'maybe';
-  if (/^(?:salt|seed|sk|session|sessid|hmac|license|ticket)$/.test(last)) return 'maybe';
+  if (/^(?:salt|seed|sk|session|sessid|hmac|license|ticket|access|refresh)$/.test(last)) return 'maybe';
   return undefined;
 }
 

@@ -112,7 +112,7 @@ const NUMBERS = new RegExp(
   'g',
 );
 const NOT_PUBLIC =
-  /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$/;
+  /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$|^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.0$/;
 const BEFORE_VERSION =
   /(?:(?:version|(?<![a-z])(?:ver|v|rev|oid)|release|build|section|clause|firmware|driver|chrome)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
 /** Talk of versions earlier in the sentence, a package with its operator, or a package's row in a list. */

@@ -50,6 +50,10 @@ const TOLD_IN_QUOTES =
   /^(?!\()[^\n.]{0,60}?(?:\b(?:is|to|was|be|now):?|:) (?:"([^"\n]{3,99})"|'([^'\n]{3,99})'|`([^`\n]{3,99})`|“([^”\n]{3,99})”)/;
 const TOLD_PLAINLY =
   /^(?: for [^\n.,]{1,40}:|(?: for [^\n.,]{1,40})? is:?) ([a-z]{6,30}|[a-z]+(?:-[a-z]+){2,9}|(?:[a-z]{3,10} ){3,23}[a-z]{3,10})(?=[.,]?(?:$|\n)|[.,] )/;
+/** Twelve or more words with none of grammar among them, as a wallet's phrase has. The sentence may go on. */
+const TOLD_WORDS = new RegExp(
+  `^[^\\n.]{0,40}?(?::| is| are)((?: (?!(?:${[...STOP_WORDS].join('|')})\\b)[a-z]{3,8}\\b){12,24})`,
+);
 /** A command or a question, and then a line with one word on it. */
 const ASKING_LINE =
   /(?:[$#>%] |\b(?:echo|cat|printenv|get|print|show|read|[Ww]hat|[Ee]nter|[Yy]our|[Nn]ew|[Gg]enerated)\b)[^\n]{0,140}$/;
@@ -94,8 +98,8 @@ function fits(role: Role, value: string, lead: string): boolean {
 /** A password of plain words counts only when the sentence says that this is it. */
 function toldPassword(ahead: string): [number, string] | undefined {
   const quoted = TOLD_IN_QUOTES.exec(ahead);
-  const match = quoted ?? TOLD_PLAINLY.exec(ahead);
-  const value = match && lastGroup(match);
+  const match = quoted ?? TOLD_PLAINLY.exec(ahead) ?? TOLD_WORDS.exec(ahead);
+  const value = match && lastGroup(match).trimStart();
   if (!match || !value || isPlaceholder(value) || isProse(value) || isTechnical(value)) return undefined;
   if (NAMES_ANOTHER.test(match[0].slice(0, match[0].lastIndexOf(value)).slice(-14))) return undefined;
   if (
@@ -162,7 +166,7 @@ export function findNearAccess(text: string, hits: Hit[], cue: number): void {
     const before = charactersBefore(text, index, 80);
     if (
       !(isSpelledLikePassword(spelled) && word.length < 24) &&
-      !(LATER_ARGUMENT.test(before) && looksChosen(word) && !/^[a-z]+\d+$/.test(word))
+      !(LATER_ARGUMENT.test(before) && looksChosen(word) && /[^a-z\d]/.test(word))
     )
       return;
     if (!ABOUT_ACCESS.test(before) || NAMES_A_THING.test(before.slice(-14)) || before.includes(MASK)) return;

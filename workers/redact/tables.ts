@@ -50,6 +50,8 @@ export function findInColumn(text: string, start: number, end: number, role: Rol
     if (row === '') break;
     if (!RULED_LINE.test(row)) {
       const cells = cellsOf(row, pattern);
+      // The index of a data frame has no heading.
+      if (line[0] === ' ' && row[0] !== ' ' && cells.length === headings.length + 1) cells.shift();
       const cell = cells[column];
       // A repeated header takes the rows below it itself.
       if (cells.length !== headings.length || !cell || cell.text.includes(text.slice(start, end))) break;

@@ -29,7 +29,7 @@ function describesOne(value: string): boolean {
   const words = splitWords(value);
   return (
     words.every((word) => KEYWORDS.has(word) || STOP_WORDS.has(word)) ||
-    (/^(?:from|not|last|set|see|via)[-_ ]|[-_](?:input|field|label)$/.test(value) && hasTradeWord(value)) ||
+    (/^(?:from|via)[-_ ]\w+$|[-_](?:input|field|label)$/.test(value) && hasTradeWord(value)) ||
     (/^#|[[:].*[/=]|\/.*[/#]/.test(value) && hasTradeWord(value) && wordShare(value) > 0.6)
   );
 }
@@ -40,7 +40,7 @@ export function isPlaceholder(value: string): boolean {
   if (value.length > 300) return false;
   if (!/[\p{L}\d]/u.test(value)) return value.length < 8 || new Set(value).size < 4;
   if (/^\s{2}|: $/.test(value)) return true;
-  if (value.length < 14 && KEYWORDS.has(value.toLowerCase())) return true;
+  if (value.length < 14 && KEYWORDS.has(value.replace(/[!?]$/, '').toLowerCase())) return true;
   if (REFERENCE.some((pattern) => pattern.test(value)) || describesOne(value)) return true;
   if (/your|insert|replace|paste|enter|put|here|placeholder|redacted/i.test(value) && ASKS_FOR_ONE.test(value))
     return true;
@@ -121,16 +121,19 @@ export const hasDigitsForLetters = (word: string): boolean =>
 
 /** Everyday words with a number at the end, as people make passwords up. */
 export const looksChosen = (value: string): boolean =>
-  /^[A-Za-z]{4,}(?:[-_.&!#*+@][A-Za-z]{3,}){0,3}[-_.&!#*+@]?(?!0)\d{1,4}[!#*$]?$/.test(value.slice(0, 30)) &&
-  /[a-z].{4,}[a-z]/.test(value) &&
+  value.length <= 32 &&
+  /^[A-Za-z]{4,}(?:[-_.&!#*+@][A-Za-z]{3,}){0,3}[-_.&!#*+@]?(?!0)\d{1,4}[!#*$]?$/.test(value) &&
+  /^(?![a-z]+\d$).*[a-z].{4,}[a-z]/.test(value) &&
   wordShare(value) > 0.6 &&
   !hasTradeWord(value) &&
   !isTechnical(value);
 
 /** Plain words joined as a resource, a setting or a state is named. */
 const isNameOfThing = (value: string) =>
-  /^[A-Z]{1,12}(?:_[A-Z]{2,12})*_?\d$/.test(value) ||
-  (/^[a-z]{2,14}\d?(?:[-_./:](?:[a-z]{2,14}\d?|v?\d))+$/.test(value) && hasTradeWord(value) && wordShare(value) > 0.5);
+  /^(?=.*_)[A-Z]{1,12}(?:_[A-Z]{2,12})*_?\d$/.test(value) ||
+  (/^[a-z]{2,14}\d?(?:[-_./:](?:[a-z]{2,14}|(?:v|prod)?\d))+$/.test(value) &&
+    hasTradeWord(value) &&
+    wordShare(value) > 0.5);
 
 const TECHNICAL =
   /^(?:0x[\da-f]{2,12}|[\w@/-]+[@/]\d+\.\d+\.[\w.-]+|[v^~<>=]{0,2}\d+(?:\.\d+)+[\w.+-]*|\d{4}-\d\d-\d\d\S*|\d+(?:[.,]\d+)?[-+/]?[a-z%]{1,10}|[A-Z]{2,10}-\d[\d-]*|(?:sha|md|aes|rsa|hs|rs|es|ed|x|utf|base|pbkdf|argon|[bs]crypt|oauth|pkcs|tls|ssl|http|ipv|ec|int|uint|float|wpa|fido|rfc|iso|scram|chacha|secp|gpt|claude|gemini|llama|python|win|k|cl|o)[-_/v]?(?:sha-?)?\d{1,5}[a-z]{0,2}\d?(?:[-_.][\w.-]{1,22})?|[a-z]+:\/\/.*|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::[\w.-]*\/[\w./-]+)?|[\w./-]+\.(?:[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|md|pem|key|env|sh|conf|cfg|ini|log|csv|html|com|org|net|io|internal|local|p12|pfx|jks)(?::\d+)*|[a-z]+(?:-[a-z]+)+-\d|[\w.]+\(.*\)?|--?[a-z][\w-]*(?:=.*)?|(?:ctrl|alt|cmd|shift)\+.*|[#@][\w-]+)$/i;
@@ -170,13 +173,13 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
       if (/^\p{Lu}?[\p{Ll}\p{Lo} ]+$/u.test(value) && !/^[a-z]+$/.test(value) && nameOf(value).role === 'password')
         return undefined;
       return value.includes(' ') &&
-        /passwor|de passe|contrase|senha|charac|changed|field|required|must|invalid/i.test(value) &&
+        /passwor|de passe|contrase|senha|charac|changed|field|required|invalid/i.test(value) &&
         (isProse(value) || /^\p{Lu}[\p{L} ]+[?:.]?$|\d days/u.test(value))
         ? undefined
         : PASSWORD;
     case 'secret':
       return value === 'default' ||
-        (isNameOfThing(value) && /cred|tls|cert|-v\d$|pending|required|^no[t_-]/.test(value)) ||
+        (isNameOfThing(value) && /\b(?:cred(?:ential)?s|tls|cert)\b|^pending|required$/.test(value)) ||
         isProse(value) ||
         isPattern(value) ||
         /^https?:\/\/|^\d{1,3}$|^[\^~]\d|^(?!Secret$|Password$|Test$|Admin$)[A-Z][a-z]{2,9}(?: [A-Za-z]+){0,2}$|^[a-z-]+(?:\/[a-z_-]+)+$/.test(
