@@ -67,7 +67,7 @@ function installProbe(): void {
   };
 }
 
-const PATIENCE_MS = 10 * 60_000;
+const PATIENCE_MS = 5 * 60_000;
 
 /** Runs `work` on a page with a process of its own, so that no repeat inherits a warm heap or compiled code. */
 export async function inFreshPage<Result>(
