@@ -270,7 +270,8 @@ describe('rules', () => {
   });
 
   test('a cancelled update can be run again, and a growing file is followed', async () => {
-    const password = fake.password();
+    // Plain letters, so that nothing finds it before its label arrives.
+    const password = fake.joined();
     const parts = [line([`oops ${password}`]), line(['a@example.org']), line({ password })];
     const expected = (await redact(parts)).copy;
     for (let allowed = 0; allowed < 8; allowed++) {
