@@ -1,3 +1,4 @@
+import { isDigit } from '../../src/model/characters.ts';
 import * as B from './bytes.ts';
 import { startsItems } from './stray.ts';
 
@@ -194,10 +195,6 @@ export class RecordScan {
 
 /** In a column-wise file, every value under this key is a record, whatever its type. */
 export const CELLS_KEY = 'values';
-
-function isDigit(byte: number): boolean {
-  return byte >= 48 && byte <= 57;
-}
 
 function startsEventLine(bytes: Uint8Array, at: number): boolean {
   return bytes[at] > B.OPEN_LIST && (B.startsWith(bytes, at, 'data:') || B.startsWith(bytes, at, 'event:'));

@@ -51,7 +51,7 @@ export class Source {
     readonly name: string,
     public blob: Blob,
     /** Keep every block that is read, so that the file on disk is not needed again. */
-    private readonly snapshot = false,
+    readonly snapshot = false,
   ) {}
 
   get size(): number {
@@ -62,19 +62,14 @@ export class Source {
     return this.cuts.slice(1).map((end, index) => ({ start: this.cuts[index], end }));
   }
 
-  /** Makes `blob` a copy of the snapshot. This is off the open path because the copy takes time. */
-  async detach(tick: Tick): Promise<void> {
-    if (!this.snapshot || this.detached) return;
-    const parts: Blob[] = [];
-    for await (const block of this.stream()) {
-      parts.push(new Blob([block as Uint8Array<ArrayBuffer>]));
-      await tick(0);
+  async append(segment: Blob): Promise<void> {
+    if (this.snapshot && !this.detached) {
+      // The file has grown, so its own blob can no longer be read.
+      const parts: Blob[] = [];
+      for await (const block of this.stream()) parts.push(new Blob([block as Uint8Array<ArrayBuffer>]));
+      this.blob = new Blob(parts);
+      this.detached = true;
     }
-    this.blob = new Blob(parts);
-    this.detached = true;
-  }
-
-  append(segment: Blob): void {
     this.blocks.delete(Math.floor(this.size / BLOCK_BYTES));
     this.checksums.delete(Math.floor(this.size / PAGE_BYTES));
     this.blob = new Blob([this.blob, segment]);

@@ -135,7 +135,7 @@ export class Holes {
   }
 }
 
-const COPY_BLOCK = 4 << 20;
+const COPY_BLOCK = 2 << 20;
 /** Below this many new bytes a Blob is safe in every browser. */
 const SAFE_BYTES = 300 << 20;
 /** A part costs about as much as copying this many bytes. */
@@ -151,11 +151,12 @@ export async function composeCopy(source: Source, size: number, holes: Holes, ti
   for (let start = 0; start < size; start += COPY_BLOCK) {
     const end = Math.min(size, start + COPY_BLOCK);
     const [first, last] = holes.within(start, end);
-    if ((last - first) * partCost > end - start) {
-      const spliced = holes.splice(start, await bytesOf(blob.slice(start, end)));
+    // A snapshot must not refer to the file, which may have changed since.
+    if (source.snapshot || (last - first) * partCost > end - start) {
+      const spliced = holes.splice(start, await source.read(start, end));
       const block = new Blob([spliced as Uint8Array<ArrayBuffer>]);
       // Waiting for each block lets the browser move earlier ones to disk instead of refusing the next.
-      await block.slice(-1).arrayBuffer();
+      if (!source.snapshot) await block.slice(-1).arrayBuffer();
       blocks.push(block);
     } else {
       const parts: BlobPart[] = [];
@@ -173,7 +174,7 @@ export async function composeCopy(source: Source, size: number, holes: Holes, ti
     await copy.slice(-1).arrayBuffer();
   } catch {
     // The copy refers to the file, so a file that has changed fails here too, and is told apart by reading it.
-    await bytesOf(blob.slice(-1));
+    if (!source.snapshot) await bytesOf(blob.slice(-1));
     throw new Error(
       'The browser could not hold the redacted copy. Free some disk space or close other tabs, then try again.',
     );

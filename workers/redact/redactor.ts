@@ -1,3 +1,4 @@
+import { transfer } from 'comlink';
 import type { Finding, Rules } from '../../src/model/redaction.ts';
 import type { ByteRange, Source } from '../read/source.ts';
 import type { Tick } from '../session/context.ts';
@@ -158,7 +159,7 @@ class Redactor implements Redaction {
   private async spread(
     units: Unit[],
     tick: Tick,
-    work: (scanner: Scanner, unit: Unit, blob: Blob) => Promise<void>,
+    work: (scanner: Scanner, unit: Unit, bytes: Uint8Array) => Promise<void>,
   ): Promise<void> {
     let next = 0;
     let done = 0;
@@ -166,7 +167,8 @@ class Redactor implements Redaction {
       try {
         while (next < units.length) {
           const unit = units[next++];
-          await work(scanner, unit, unit.source.blob.slice(unit.start, unit.end));
+          const bytes = (await unit.source.read(unit.start, unit.end)).slice();
+          await work(scanner, unit, transfer(bytes, [bytes.buffer]));
           await tick(++done / units.length);
         }
       } finally {
@@ -182,8 +184,8 @@ class Redactor implements Redaction {
     return this.spread(
       units.filter((unit) => !unit.found),
       tick,
-      async (scanner, unit, blob) => {
-        const scan = await scanner.find(blob, unit.scope);
+      async (scanner, unit, bytes) => {
+        const scan = await scanner.find(bytes, unit.scope);
         unit.hasDeltas = scan.hasDeltas;
         unit.encoded = scan.encoded;
         unit.found = this.ledger.record(scan, true);
@@ -210,8 +212,8 @@ class Redactor implements Redaction {
       const id = ++lastNeedlesId;
       try {
         await Promise.all(scanners.slice(0, stale.length).map((scanner) => scanner.learn(id, needles)));
-        await this.spread(stale, tick, async (scanner, unit, blob) => {
-          unit.echoed = this.ledger.record(await scanner.echo(blob, unit.scope, id, unit.encoded ?? []), false);
+        await this.spread(stale, tick, async (scanner, unit, bytes) => {
+          unit.echoed = this.ledger.record(await scanner.echo(bytes, unit.scope, id, unit.encoded ?? []), false);
           unit.echoedFor = generation;
         });
       } finally {
@@ -239,9 +241,9 @@ class Redactor implements Redaction {
     }
     const rangesOf = (unit: Unit) => [...(wanted.get(unit)?.values() ?? [])];
     const stale = chunks.flat().filter((unit) => JSON.stringify(rangesOf(unit)) !== (unit.pointedFor ?? '[]'));
-    await this.spread(stale, tick, async (scanner, unit, blob) => {
+    await this.spread(stale, tick, async (scanner, unit, bytes) => {
       const ranges = rangesOf(unit);
-      unit.pointed = ranges.length > 0 ? this.ledger.record(await scanner.point(blob, ranges), false) : undefined;
+      unit.pointed = ranges.length > 0 ? this.ledger.record(await scanner.point(bytes, ranges), false) : undefined;
       unit.pointedFor = JSON.stringify(ranges);
     });
   }

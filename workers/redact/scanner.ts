@@ -1,5 +1,5 @@
 import { MARKER } from '../../src/model/redaction.ts';
-import { type ByteRange, bytesOf } from '../read/source.ts';
+import type { ByteRange } from '../read/source.ts';
 import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
 import { eachMatch, type Hit, hasMarker, moveHits, type Rule } from './hit.ts';
@@ -31,12 +31,12 @@ export interface PointedRange extends ByteRange {
 
 /** The work on one stretch of a source, which begins and ends between records. */
 export interface Scanner {
-  find(blob: Blob, scope: Scope): Promise<Scan>;
+  find(bytes: Uint8Array, scope: Scope): Promise<Scan>;
   /** Keeps needles under `id` until `forget`. */
   learn(id: number, needles: Needles): Promise<void>;
-  echo(blob: Blob, scope: Scope, id: number, encoded: number[]): Promise<Scan>;
+  echo(bytes: Uint8Array, scope: Scope, id: number, encoded: number[]): Promise<Scan>;
   forget(id: number): Promise<void>;
-  point(blob: Blob, ranges: PointedRange[]): Promise<Scan>;
+  point(bytes: Uint8Array, ranges: PointedRange[]): Promise<Scan>;
 }
 
 const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -88,8 +88,8 @@ function pack(hits: Hit[], markers: string[] = [], hasDeltas = false, encoded: n
 export function createScanner(): Scanner {
   const readers = new Map<number, Reader>();
   return {
-    async find(blob, scope) {
-      const { text, hits, hasDeltas, encoded } = readBytes(await bytesOf(blob), FINDER, scope);
+    async find(bytes, scope) {
+      const { text, hits, hasDeltas, encoded } = readBytes(bytes, FINDER, scope);
       const markers = new Set<string>();
       if (hasMarker(text)) eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
       return pack(hits, structuredClone([...markers]), hasDeltas, encoded);
@@ -97,16 +97,15 @@ export function createScanner(): Scanner {
     async learn(id, needles) {
       readers.set(id, createEchoReader(needles));
     },
-    async echo(blob, scope, id, encoded) {
+    async echo(bytes, scope, id, encoded) {
       const reader = readers.get(id);
       if (!reader) throw new Error('The scanner was not told what to look for.');
-      return pack(readBytes(await bytesOf(blob), reader, scope, encoded).hits);
+      return pack(readBytes(bytes, reader, scope, encoded).hits);
     },
     async forget(id) {
       readers.delete(id);
     },
-    async point(blob, ranges) {
-      const bytes = await bytesOf(blob);
+    async point(bytes, ranges) {
       return pack(
         ranges.flatMap(({ start, end, values }) =>
           readBytes(bytes.subarray(start, end), createPointedReader(values), 'records').hits.map((hit) => ({

@@ -122,8 +122,7 @@ export class OpenFiles {
     const gained = tail.subarray(overlap.length, Math.max(tail.lastIndexOf(LF), tail.lastIndexOf(CR)) + 1);
     if (gained.length === 0) return false;
 
-    await source.detach(tick);
-    source.append(new Blob([gained]));
+    await source.append(new Blob([gained]));
     if (file.reader) {
       source.cuts.pop();
       file.reader.push(gained, true);

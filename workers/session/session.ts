@@ -112,7 +112,6 @@ export class Session implements Context {
     const { trace, rules, sources, rawView } = this;
     try {
       await this.task('Scanning for secrets', async (tick) => {
-        for (const source of sources) await source.detach(tick);
         const locate = (step: StepIndex) => rangesOf(trace, sources, step);
         const pointed = rules.pointers.length > 0 ? await findPointed(rawView, rules.pointers, locate, tick) : [];
         await this.redaction.update(sources, rules, pointed, tick);
