@@ -90,7 +90,8 @@ function idleGaps(steps: StepColumns, run: RunSummary, endMs: number): [number, 
     if (toMs > latest[bucket]) latest[bucket] = toMs;
   };
   for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) {
-    const [from, to] = [steps.startMs[step], steps.endMs[step]];
+    const from = steps.startMs[step];
+    const to = steps.endMs[step];
     busy(from, steps.size[step] === 1 && to > from ? to : from);
     busy(to, to);
   }

@@ -1,3 +1,4 @@
+import { transfer } from 'comlink';
 import type { CoreApi, Download, Overview } from '../../src/model/engine.ts';
 import type { Problem } from '../../src/model/run.ts';
 import { fileProblem } from '../assemble/problems.ts';
@@ -33,7 +34,10 @@ export function createCoreApi(session: Session): CoreApi {
     const view = session.screen();
     const { count, parent, size, depth, startMs, endMs, kind, phase, status, result, flags, nameId, serial } =
       view.trace.steps;
-    return {
+    const columns = { parent, size, depth, startMs, endMs, kind, phase, status, result, flags, nameId, serial };
+    // Copied here and transferred, so that the page's thread does not pay for the copy.
+    const copies = structuredClone(columns);
+    const described: Overview = {
       generation: ++generation,
       complete,
       stepCount: count,
@@ -60,8 +64,12 @@ export function createCoreApi(session: Session): CoreApi {
         };
       }),
       problems: problems(),
-      steps: { count, parent, size, depth, startMs, endMs, kind, phase, status, result, flags, nameId, serial },
+      steps: { count, ...copies },
     };
+    return transfer(
+      described,
+      Object.values(copies).map(({ buffer }) => buffer as ArrayBuffer),
+    );
   };
 
   const preview = () => {
