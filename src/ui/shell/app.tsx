@@ -13,6 +13,7 @@ import { Alert, StatusBar } from './status-bar.tsx';
 import { Welcome } from './welcome.tsx';
 import { Workspace } from './workspace.tsx';
 import './shell.css';
+import './small-screens.css';
 
 export function App() {
   const dragging = useSignal(false);
