@@ -14,7 +14,6 @@ export interface Crew {
 }
 
 const MOST_SCANNERS = 4;
-const IDLE_AFTER_MS = 1000;
 
 interface TrustedTypes {
   createPolicy(name: string, rules: { createScriptURL(url: string): string | null }): unknown;
@@ -71,7 +70,6 @@ export function warmUp(): void {
   if (spare) return;
   spare = startCrew();
   spare.onDeath = () => takeCrew().stop();
-  setTimeout(() => spare?.startScanners(), IDLE_AFTER_MS);
 }
 
 export function takeCrew(): Crew {

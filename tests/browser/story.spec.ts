@@ -66,6 +66,8 @@ for (const [item, payloads] of [
 
     const saved = info.outputPath('report.html');
     copyFileSync(path, saved);
+    // Leaving the app first keeps its workers' blob URLs out of the count.
+    await page.goto('about:blank');
     const requested: string[] = [];
     page.on('request', (request) => requested.push(request.url()));
     await context.setOffline(true);
