@@ -25,7 +25,9 @@ test('scrolling reaches the last of a million rows @both', async ({ page }) => {
   await expect(row(1_000_000)).toBeInViewport({ ratio: 0.9 });
   await expect(row(1_000_000)).toContainText('last');
 
-  await row(999_990).click();
+  // A retried click scrolls first, which in a list this long can take the row out of the document for good.
+  await row(999_990).click({ force: true });
+  await expect(selectedRow(page)).toHaveAttribute('aria-rowindex', /^9999[89]\d$/);
   await press(page, 'PageUp', 'PageUp', 'ArrowUp');
   await expect(selectedRow(page)).toBeInViewport({ ratio: 0.9 });
   await press(page, 'Home');
