@@ -2,16 +2,18 @@ import { batch, effect, signal } from '@preact/signals';
 import type { EngineEvent } from '../model/engine.ts';
 import { literalPattern } from '../model/search.ts';
 import { attempt } from './notices.ts';
-import { engine, overview, revision, runIndex } from './trace.ts';
-import { selectNext } from './waterfall.ts';
+import { engine, overview, revision, runIndex, selectedStep, selectStep } from './trace.ts';
+import { revealRequests, selectNext } from './waterfall.ts';
 
 const TYPING_PAUSE_MS = 30;
 
 export const query = signal('');
 /** What is highlighted wherever trace text is shown. */
 export const highlight = signal<RegExp | null>(null);
-/** `found` has a 1 at each step that holds the query. */
+/** `found` has a 1 at each step, of any run, that holds the query. */
 export const hits = signal({ found: new Uint8Array(0), count: 0, state: 'done' as 'running' | 'done' | 'stopped' });
+/** Counts up whenever the user steps to a hit, though it may be the same one. */
+export const hitVisits = signal(0);
 
 let latest = 0;
 /** Set when the user asked for a hit before there was one. */
@@ -21,10 +23,24 @@ export function searchFor(text: string): void {
   query.value = text;
 }
 
+/** The nearest hit that way in any run, going round at the end; -1 when there is none. */
+function hitBeyond(found: Uint8Array, step: number, direction: 1 | -1): number {
+  const ahead = direction > 0 ? found.indexOf(1, step + 1) : found.subarray(0, step).lastIndexOf(1);
+  if (ahead >= 0) return ahead;
+  return direction > 0 ? found.indexOf(1) : found.lastIndexOf(1);
+}
+
 export function selectHit(direction: 1 | -1): void {
-  const { found, state } = hits.value;
-  const selected = selectNext(direction, (step) => found[step] === 1);
-  awaitedHit = !selected && state === 'running' ? direction : undefined;
+  const { found, count, state } = hits.value;
+  awaitedHit = count === 0 && state === 'running' ? direction : undefined;
+  if (count === 0) return;
+  batch(() => {
+    hitVisits.value++;
+    // The first hit is one of this run if it has any, wherever the selection stands in it.
+    if (!found[selectedStep.value] && selectNext(direction, (step) => found[step] === 1)) return;
+    selectStep(hitBeyond(found, selectedStep.value, direction));
+    revealRequests.value++;
+  });
 }
 
 export function takeHits({ search, steps, done }: Extract<EngineEvent, { type: 'hits' }>): void {
@@ -36,7 +52,7 @@ export function takeHits({ search, steps, done }: Extract<EngineEvent, { type: '
 }
 
 effect(() => {
-  const [remote, text, run, count] = [engine.value, query.value, runIndex.value, overview.value?.stepCount];
+  const [remote, text, count] = [engine.value, query.value, overview.value?.stepCount];
   // What can be found changes with the redaction.
   void revision.value;
   const search = ++latest;
@@ -47,7 +63,7 @@ effect(() => {
   });
   const timer = setTimeout(async () => {
     await attempt(() =>
-      remote?.core.search(search, text, run).catch((error) => {
+      remote?.core.search(search, text, runIndex.value).catch((error) => {
         if (search === latest) hits.value = { ...hits.value, state: 'stopped' };
         throw error;
       }),

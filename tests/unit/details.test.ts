@@ -83,6 +83,13 @@ describe('payloads', () => {
     }
   });
 
+  it('opens what is folded for its depth, down to the hit and no further', async () => {
+    const buried = (leaf: string) => Array.from({ length: 30 }).reduce((inner) => ({ inner }), leaf);
+    const { details } = await open(tool('read', [buried('hay'), JSON.stringify(buried('a "Needle"'))]));
+    const sent = JSON.stringify((await details.content({ run: 0, step: 0 }, 'a "needle')).input);
+    expect([sent.includes('Needle'), sent.includes('hay')]).toEqual([true, false]);
+  });
+
   it('hands out nothing that was kept before redaction was switched on, and copies redacted', async () => {
     const { core, details, contentOf } = await open(tool('read', 'ann@corp-mail.com '.repeat(2000)));
     core.setRedacting(false);

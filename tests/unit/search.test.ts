@@ -11,7 +11,7 @@ async function hits({ engine, events }: Opened, query: string, run = 0): Promise
   const id = ++searches;
   await engine.core.search(id, query, run);
   expect(events.findLast((event) => event.type === 'hits')).toMatchObject({ search: id, done: true });
-  return events.flatMap((event) => (event.type === 'hits' && event.search === id ? [...event.steps] : [])).sort();
+  return events.flatMap((event) => (event.type === 'hits' && event.search === id ? [...event.steps] : []));
 }
 
 test('finds names, inputs, outputs and errors in any case, and takes the query literally', async () => {
@@ -52,10 +52,13 @@ test('a hidden value is found only with redaction off', async () => {
   expect(await hits(opened, password)).toEqual([0, 1]);
 });
 
-test('keeps to the run, and to the step that holds the text rather than those around it', async () => {
+test('begins with the given run, and keeps to the step that holds the text rather than those around it', async () => {
   const holder = (id: string) => chainRun(id, { inputs: { text: 'needle' } });
   const opened = await openRecords([chainRun('a', { child_runs: [holder('b')] }), holder('c')]);
-  expect([await hits(opened, 'needle', 0), await hits(opened, 'needle', 1)]).toEqual([[1], [2]]);
+  expect([await hits(opened, 'needle', 0), await hits(opened, 'needle', 1)]).toEqual([
+    [1, 2],
+    [2, 1],
+  ]);
 });
 
 test('searches what was read of a damaged record', async () => {

@@ -10,8 +10,8 @@ const DEEPEST_VALUE = 1000;
 const SHORT_ESCAPES: Record<string, string> = { '"': '"', '/': '/', '\\': '', '\n': 'n', '\t': 't' };
 
 /**
- * Finds the steps of a run whose name, input, output or error holds the query. It sees only what the view gives, so
- * a hidden value cannot be found. `report` gets hits as they come, and returns false to stop.
+ * Finds the steps whose name, input, output or error holds the query, those of `run` first. It sees only what the view
+ * gives, so a hidden value cannot be found. `report` gets hits as they come, and returns false to stop.
  */
 export async function search(
   view: TraceView,
@@ -31,28 +31,30 @@ export async function search(
     // Looking at the record's text is much cheaper than parsing it, and rules most steps out.
     if (!(await view.records(step)).some(({ text }) => mayHold(text))) return false;
     const { input, output, error } = await view.content(step);
-    return holds([error, input, output], wanted, 0);
+    return holds([error, input, output], wanted);
   };
 
-  let hits: StepIndex[] = [];
-  let reportedAt = Date.now();
-  const order = inFileOrder(view, run);
-  for (let index = 0; index < order.length; index++) {
-    if (await matches(order[index])) hits.push(order[index]);
-    if (index % 16 > 0) continue;
-    await tick(index / order.length);
-    if (Date.now() - reportedAt < REPORT_EVERY_MS) continue;
+  const { count, lastPiece } = view.trace.steps;
+  const { firstStep, stepCount } = run;
+  let searched = 0;
+  for (const length of [stepCount, count - stepCount]) {
+    // The other runs are those after it and, going round, those before it.
+    const order = Array.from({ length }, (_, index) => (firstStep + searched + index) % count);
+    // Pieces are numbered as they are read, so this order passes over the file once.
+    order.sort((a, b) => lastPiece[a] - lastPiece[b]);
+    let hits: StepIndex[] = [];
+    let reportedAt = Date.now();
+    for (const step of order) {
+      if (await matches(step)) hits.push(step);
+      if (searched++ % 16 > 0) continue;
+      await tick(searched / count);
+      if (Date.now() - reportedAt < REPORT_EVERY_MS) continue;
+      if (!report(hits)) return;
+      hits = [];
+      reportedAt = Date.now();
+    }
     if (!report(hits)) return;
-    hits = [];
-    reportedAt = Date.now();
   }
-  report(hits);
-}
-
-/** Pieces are numbered as they are read, so this order passes over the file once. */
-function inFileOrder({ trace: { steps } }: TraceView, { firstStep, stepCount }: Run): StepIndex[] {
-  const order = Array.from({ length: stepCount }, (_, index) => firstStep + index);
-  return order.sort((a, b) => steps.lastPiece[a] - steps.lastPiece[b]);
 }
 
 /** Matches the query however JSON may have escaped it, at any depth of JSON inside strings. */
@@ -66,7 +68,8 @@ function patternInJson(query: string): RegExp {
   return new RegExp(units.join(''), 'i');
 }
 
-function holds(value: unknown, wanted: RegExp, depth: number): boolean {
+/** Whether a key or a value matches, at any depth of JSON inside strings. */
+export function holds(value: unknown, wanted: RegExp, depth = 0): boolean {
   if (value === undefined || value === null || depth > DEEPEST_VALUE) return false;
   if (Array.isArray(value)) return value.some((item) => holds(item, wanted, depth + 1));
   if (isFields(value))

@@ -10,18 +10,18 @@ function highlighted(text: string): ComponentChild {
     : text;
 }
 
+function marker(name: string): ComponentChild {
+  const Tag = highlight.value?.test(`[REDACTED:${name}]`) ? 'mark' : 'span';
+  return (
+    <Tag class="marker">
+      <span class="marker-edge">[REDACTED:</span>
+      {name}
+      <span class="marker-edge">]</span>
+    </Tag>
+  );
+}
+
 /** Text from a trace, with redaction markers as pills and search hits marked. */
 export function TraceText({ text }: { text: string }) {
-  const parts = text.split(MARKER).map((part, index) =>
-    index % 2 ? (
-      <span class="marker" key={index}>
-        <span class="marker-edge">[REDACTED:</span>
-        {part}
-        <span class="marker-edge">]</span>
-      </span>
-    ) : (
-      highlighted(part)
-    ),
-  );
-  return <>{parts}</>;
+  return <>{text.split(MARKER).map((part, index) => (index % 2 ? marker(part) : highlighted(part)))}</>;
 }

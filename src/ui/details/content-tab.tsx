@@ -6,10 +6,20 @@ import { Conversation, verbatim } from './conversation.tsx';
 import { Section, Toggle } from './section.tsx';
 import { tokenWords } from './step-facts.tsx';
 import { StepLink, startInRun } from './step-link.tsx';
+import { hitInFields } from './use-hit-in-view.ts';
 import { LongText, ValueView } from './value-view.tsx';
 
 /** Shows every field of a payload, where the conversation shows only its messages. */
-const asData = signal(false);
+const allFields = signal(false);
+const asData = {
+  get value() {
+    return allFields.value || hitInFields.value;
+  },
+  set value(wanted) {
+    allFields.value = wanted;
+    hitInFields.value = false;
+  },
+};
 
 function Links({ title, links = [] }: { title: string; links?: Link[] }) {
   if (links.length === 0) return null;

@@ -1,9 +1,10 @@
-import { signal } from '@preact/signals';
+import { effect, signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Subject } from '../../model/details.ts';
 import { KINDS, NO_STEP } from '../../model/step.ts';
 import { redacting, scanning } from '../../state/redaction.ts';
+import { hitVisits } from '../../state/search.ts';
 import { currentRun, overview, type RemoteEngine, runIndex, selectedStep } from '../../state/trace.ts';
 import { type Query, useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
@@ -17,11 +18,17 @@ import { sought } from './paged.tsx';
 import { RawRecordTab, unfolded } from './raw-record-tab.tsx';
 import { Section } from './section.tsx';
 import { FactLines, FactList } from './step-facts.tsx';
+import { useHitInView } from './use-hit-in-view.ts';
 import { ValueView } from './value-view.tsx';
 import './details.css';
 
 const PANELS = ['Content', 'Attributes', 'Raw record'] as const;
 const panel = signal<(typeof PANELS)[number]>('Content');
+
+// Search covers the heading and what this tab shows.
+effect(() => {
+  if (hitVisits.value) panel.value = 'Content';
+});
 
 /** The previous step's answer stays for an instant, so that walking down the rows does not flicker. */
 function Loaded<T>({ query, children }: { query: Query<T>; children(value: T): ComponentChildren }) {
@@ -45,7 +52,7 @@ export function StepDetails() {
   const steps = overview.value?.steps;
   const step = selectedStep.value;
   const subject: Subject = { run: runIndex.value, step };
-  const inputs = [overview.value?.generation, overview.value?.complete, subject.run, step];
+  const inputs = [subject.run, step];
   const ready = overview.value?.complete && currentRun.value;
   const hasStep = ready && step !== NO_STEP;
   const wantsRecords = hasStep && panel.value === 'Raw record';
@@ -67,6 +74,8 @@ export function StepDetails() {
     [...inputs, wantsRecords, unfolded.value, sought.value],
   );
   useLayoutEffect(() => pane.current?.scrollTo(0, 0), [step]);
+  const loading = facts.pending || content.pending || records.pending;
+  useHitInView(pane, loading);
 
   const ofStep = steps && step !== NO_STEP ? { steps, step, facts: facts.value, place: content.value?.place } : null;
   const attributes = (
@@ -93,7 +102,7 @@ export function StepDetails() {
       ref={pane}
       tabIndex={-1}
       aria-label="Step details"
-      aria-busy={facts.pending || content.pending || records.pending}
+      aria-busy={loading}
     >
       {ofStep ? (
         <>

@@ -6,7 +6,7 @@ import { characterKeys } from '../../state/character-keys.ts';
 import { focusSoon } from '../../state/dialogs.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { hits, query, searchFor } from '../../state/search.ts';
-import { runs, selectedStep, spotlight } from '../../state/trace.ts';
+import { selectedStep, spotlight } from '../../state/trace.ts';
 import * as waterfall from '../../state/waterfall.ts';
 import { TraceText } from '../common/trace-text.tsx';
 import { usePopup } from '../common/use-popup.ts';
@@ -66,13 +66,18 @@ function FilterChip({ part, code, words }: { part: FilterPart; code: number; wor
 
 function hitWords(): string {
   const { found, count, state } = hits.value;
-  if (query.value === '') return '';
-  if (state !== 'done') return `${formatCount(count)} so far${state === 'running' ? '…' : ', stopped'}`;
-  if (count === 0) return runs.value.length > 1 ? 'None in this run' : 'No matches';
-  if (!found[selectedStep.value]) return plural(count, 'match', 'matches');
+  const run = waterfall.shown.value?.run;
+  if (query.value === '' || !run) return '';
+  let here = 0;
   let place = 0;
-  for (let step = 0; step <= selectedStep.value; step++) place += found[step];
-  return `${formatCount(place)} of ${formatCount(count)}`;
+  for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) {
+    here += found[step];
+    if (found[step] && step === selectedStep.value) place = here;
+  }
+  const elsewhere = count > here ? `\n${formatCount(count - here)} in other runs` : '';
+  if (state !== 'done') return `${formatCount(here)} so far${state === 'running' ? '…' : ', stopped'}${elsewhere}`;
+  if (here === 0) return elsewhere ? `None here${elsewhere}` : 'No matches';
+  return (place ? `${formatCount(place)} of ${formatCount(here)}` : plural(here, 'match', 'matches')) + elsewhere;
 }
 
 function clearSearch(): void {

@@ -1,7 +1,7 @@
 import type { Slice } from '../../../src/model/details.ts';
 import { shorten } from '../../../src/model/format.ts';
-import { asText } from '../../../src/model/json.ts';
 import { literalPattern } from '../../../src/model/search.ts';
+import { holds } from '../../session/search.ts';
 
 /** What one answer may still hold. Once it is spent, values come as stubs that open on demand. */
 export interface Budget {
@@ -42,8 +42,7 @@ export class Shelf {
 
   /** A text or list whose first stretch would not show `sought` opens where it is. */
   constructor(readonly sought: string) {
-    // Items are searched as JSON, which escapes quotes.
-    this.hit = new RegExp([sought, JSON.stringify(sought).slice(1, -1)].map(literalPattern).join('|'), 'i');
+    this.hit = new RegExp(literalPattern(sought), 'i');
   }
 
   more(ref: number, from: number, end: number, last: boolean): Slice<unknown> | undefined {
@@ -81,15 +80,17 @@ export class Shelf {
     start = 0,
   ): Slice<Item[]> {
     const total = sources.length;
-    const holdsHit = (source: unknown) => this.hit.test(asText(source));
-    const seeks = this.sought && limit > 0 && (start > 0 || total > limit);
+    const holdsHit = (source: unknown) => holds(source, this.hit);
+    const seeks = this.sought && (start > 0 || total > limit);
     const hitAt = seeks && !sources.slice(start, start + limit).some(holdsHit) ? sources.findIndex(holdsHit) : -1;
     const first = hitAt < 0 ? start : hitAt;
     const stretch = (from: number, to: number, allowance: Budget) => {
       allowance.entries -= to - from;
       return { from, to, total, items: Array.from({ length: to - from }, (_, index) => show(from + index, allowance)) };
     };
-    return this.keep(stretch(first, Math.min(total, first + limit), budget), (from, end, last) => {
+    // What would have stayed folded opens for the hit alone.
+    const shown = limit || Number(hitAt >= 0);
+    return this.keep(stretch(first, Math.min(total, first + shown), budget), (from, end, last) => {
       const allowance = { entries: NEXT_ITEMS * 8, characters: NEXT_CHARACTERS * 3 };
       return last
         ? stretch(Math.max(from, end - LAST_ITEMS), end, allowance)
