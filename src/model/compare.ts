@@ -1,5 +1,5 @@
 import type { RunIndex } from './run.ts';
-import type { Cost } from './statistics.ts';
+import type { Spent } from './statistics.ts';
 import type { StepIndex } from './step.ts';
 
 /** Bits for how two aligned steps differ. */
@@ -23,7 +23,7 @@ export interface Comparison {
   divergence: number;
   /** Steps of both runs that take no part. */
   leftOut: number;
-  costs: [Cost, Cost];
+  spent: [Spent, Spent];
 }
 
 export const MARKS = ['same', 'changed', 'added', 'removed'] as const;

@@ -1,4 +1,4 @@
-import { plural, UNKNOWN } from './format.ts';
+import { formatCount, plural, UNKNOWN } from './format.ts';
 import type { RunIndex } from './run.ts';
 import type { StepIndex } from './step.ts';
 
@@ -39,13 +39,37 @@ export interface TokenCounts {
   cached: number | null;
   cacheWrite: number | null;
   reasoning: number | null;
+  /** Model calls that the sums leave out: no count is recorded on them, and no total above them. */
+  uncounted: number;
+}
+
+/** NaN when neither is recorded. */
+export function totalTokens({ input, output }: TokenCounts): number {
+  return input === null && output === null ? Number.NaN : (input ?? 0) + (output ?? 0);
+}
+
+/** "≥ 1,200" when the count leaves calls out. */
+export function formatTokens(count: number | null, uncounted: number): string {
+  const text = formatCount(count);
+  return uncounted > 0 && text !== UNKNOWN ? `≥\u00a0${text}` : text;
+}
+
+/** The words to put beside a total from `formatTokens`. */
+export function tokensLabel({ uncounted }: TokenCounts): string {
+  return uncounted > 0 ? `tokens, ${plural(uncounted, 'call')} not counted` : 'tokens';
+}
+
+export interface Spent {
+  tokens: TokenCounts;
+  cost: Cost;
 }
 
 /** One run, or with null all open runs. */
 export type Scope = RunIndex | null;
 
 export const GROUPINGS = ['tool', 'model', 'agent', 'phase', 'kind'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
+/** `usage` is by model too, with one more row for what is recorded on steps that are no model calls. */
+export type Grouping = (typeof GROUPINGS)[number] | 'usage';
 
 /** Times are over the calls whose start and end are known, and NaN when there are none. */
 export interface GroupFigures {
@@ -59,7 +83,7 @@ export interface GroupFigures {
   medianMs: number;
   p95Ms: number;
   maxMs: number;
-  /** NaN when unknown. Tokens and cost are added up for models only. */
+  /** NaN when unknown. Tokens and cost are added up for `usage` only. */
   inputTokens: number;
   outputTokens: number;
   usd: number;
@@ -69,6 +93,8 @@ export interface GroupRow extends GroupFigures {
   key: number;
   name: string;
   cost: Cost;
+  /** Calls whose tokens are not in this row. */
+  uncounted: number;
 }
 
 export interface Sorting {
@@ -83,9 +109,11 @@ export interface GroupTable {
   largestTotalMs: number;
 }
 
-export interface Usage {
-  tokens: TokenCounts;
-  cost: Cost;
+export interface Usage extends Spent {
+  /** Some tokens or cost are recorded only on steps that are no model calls. */
+  unsplit: boolean;
+  /** The cost takes a total that the file records where the models' rows have only estimates. */
+  costFromTotals: boolean;
   /** Model calls that have an input count, in order of start. */
   calls: number;
   /** The input of each of those; in a long run, of the largest in each of equal stretches. */
@@ -115,7 +143,7 @@ export type StepChoice =
 
 /** Only `duplicates` reads the file; the rest comes from the columns. */
 export interface StatisticsApi {
-  runCost(run: RunIndex): Cost;
+  spent(run: RunIndex): Spent;
   table(scope: Scope, grouping: Grouping, sorting: Sorting, limit: number): GroupTable;
   usage(scope: Scope): Usage;
   slowCalls(scope: Scope, thresholdMs: number): SlowCalls;

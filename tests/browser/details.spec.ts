@@ -94,6 +94,27 @@ test('statistics sort, cover all runs and lead to their steps', async ({ page })
   await expect(detailsOf(page).getByRole('heading', { level: 2 })).toHaveText('alert');
 });
 
+test('statistics fit a phone, stay tables, and say what their totals leave out', async ({ page, browserName }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  const usage = { input: 123_456_789, output: 1_234_567 };
+  const long = 'mcp__a_server_with_a_long_name__and_a_tool_with_a_longer_one';
+  const calls = repeat(2, () => [model({ model: long, usage }), tool(long, long.repeat(3), fails('no'))]);
+  await openRuns(page, [agent('A', [model()], { usage }), agent('B', [...calls, model()])]);
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('≥ 374,074,068 tokens, 1 call not counted');
+  await page.getByRole('tab', { name: 'Statistics' }).click();
+  await expect(page.getByRole('row', { name: /^Not split by model/ })).toContainText('123,456,789');
+  await expect(page.getByRole('table', { name: 'Duplicate calls' })).toBeVisible();
+  const overflowing = (boxes: Element[]) => boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).length;
+  expect(await page.locator('.statistics, .statistics :is(div, table, td)').evaluateAll(overflowing)).toBe(0);
+  await expectAccessible(page, '.statistics');
+  if (browserName !== 'chromium') return;
+  // Playwright takes roles from the markup. Only the browser's own tree shows what the layout left of them.
+  const { nodes } = await (await page.context().newCDPSession(page)).send('Accessibility.getFullAXTree');
+  const cells = nodes.filter(({ role }) => role?.value === 'cell');
+  expect(cells).toHaveLength(await page.locator('.statistics td').count());
+  expect(cells.map(({ name }) => name?.value)).toContain('100% (2)');
+});
+
 test('the run list copes with 10,000 runs', async ({ page }) => {
   const runs = Array.from({ length: 10_000 }, (_, n) => [
     tool(`job_${n}`, {}, n % 2500 === 7 ? fails('429 Too Many Requests') : {}),

@@ -49,7 +49,7 @@ async function askEverything({ engine, overview, events }: Opened, { below }: Ra
     answers[`markdown ${run}`] = await textOf(await story.markdown(run));
     answers[`replay ${run}`] = [await replay.map(run, run % 2 === 0), await replay.previews(run, run % 2 === 0)];
     answers[`compare ${run}`] = await compare.align(run, below(overview.runs.length));
-    answers[`run ${run}`] = [statistics.runCost(run), await details.content({ run, step: NO_STEP })];
+    answers[`run ${run}`] = [statistics.spent(run), await details.content({ run, step: NO_STEP })];
     for (let step = firstStep; step < firstStep + Math.min(stepCount, 20); step++) {
       answers[`step ${step}`] = [core.stepTexts([step]), details.facts(step), await diagnosis.role(step)];
       answers[`details ${step}`] = [await details.content({ run, step }), await details.records(step, step % 2 === 0)];

@@ -71,7 +71,7 @@ describe('duplicate calls', () => {
 describe('tokens and cost', () => {
   const usage = { input: 1000, output: 100 };
   const inWords = async (...steps: Sketch[]) => {
-    const cost = (await open(steps)).runCost(0);
+    const { cost } = (await open(steps)).spent(0);
     return `${formatCost(cost)} ${costLabel(cost)}`;
   };
 
@@ -89,6 +89,32 @@ describe('tokens and cost', () => {
     expect(await inWords(agent('A', [model({ usage })], { usage }))).toBe('≈ $0.0035 estimated cost');
     expect(await inWords(agent('A', [model(), model()], { usage }))).toBe('≈ $0.0035 estimated cost');
     expect(await inWords(agent('A', [model(), model({ model: 'o3' })], { usage }))).toBe('– cost unknown');
+  });
+
+  it('gives what only an agent records a row of its own, so that the rows add up', async () => {
+    const statistics = await open([
+      agent('A', [model(), model()], { usage }),
+      model({ usage: { input: 7, output: 1 } }),
+    ]);
+    const { rows } = statistics.table(0, 'usage', { by: 'inputTokens', descending: true }, 10);
+    expect(rows).toMatchObject([
+      { name: 'Not split by model', calls: Number.NaN, inputTokens: 1000, outputTokens: 100, uncounted: 0 },
+      { name: 'gpt-4o', calls: 3, inputTokens: 7, outputTokens: 1, uncounted: 2, cost: { unpriced: 2 } },
+    ]);
+    expect(statistics.usage(0)).toMatchObject({
+      tokens: { input: 1007, output: 101, uncounted: 0 },
+      cost: { usd: rows[0].usd + rows[1].usd },
+      unsplit: true,
+      costFromTotals: false,
+    });
+    expect([...(await statistics.steps(0, { grouping: 'usage', key: rows[0].key, failedOnly: false }))]).toEqual([0]);
+    expect(statistics.table(0, 'model', BY_TOTAL, 10).count).toBe(1);
+  });
+
+  it('counts the calls that a total leaves out', async () => {
+    const { engine } = await openText(timeline([[agent('A', [model({ usage }), model(), model()])]]));
+    expect(engine.statistics.spent(0).tokens).toMatchObject({ input: 1000, uncounted: 2 });
+    expect((await engine.story.story(0)).facts).toContainEqual(['Tokens, 2 calls not counted', '≥\u00a01,100']);
   });
 
   it('keeps the peak when it thins out the growth of the context', async () => {

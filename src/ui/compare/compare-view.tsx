@@ -1,5 +1,6 @@
 import { effect, signal } from '@preact/signals';
 import { ArrowLeftRight, FilePlus } from 'lucide-preact';
+import { Fragment } from 'preact';
 import { useRef } from 'preact/hooks';
 import { plural, shorten } from '../../model/format.ts';
 import { FORMAT_NAMES, OUTCOME_WORDS, type RunSummary } from '../../model/run.ts';
@@ -84,15 +85,18 @@ export function CompareView() {
         <RunPicker side="B" run={b} onPick={(next) => pick(next === a ? b : a, next)} />
         {addFile}
       </div>
-      <Compared
-        key={`${a.serial} ${b.serial} ${overview.value?.generation}`}
-        a={a}
-        b={b}
-        onShow={(step) => {
-          pick(a, b);
-          showSteps([step]);
-        }}
-      />
+      {/* A new overview numbers the steps afresh. */}
+      <Fragment key={overview.value}>
+        <Compared
+          key={`${a.serial} ${b.serial}`}
+          a={a}
+          b={b}
+          onShow={(step) => {
+            pick(a, b);
+            showSteps([step]);
+          }}
+        />
+      </Fragment>
     </div>
   );
 }
@@ -131,7 +135,7 @@ function Compared({ a, b, onShow }: { a: RunSummary; b: RunSummary; onShow(step:
   const query = { ...asked, value: kept.current };
   return (
     <>
-      <Totals a={a} b={b} costs={query.value?.costs} />
+      <Totals a={a} b={b} spent={query.value?.spent} />
       <Answer query={query}>{(comparison) => <AlignedSteps comparison={comparison} onShow={onShow} />}</Answer>
     </>
   );

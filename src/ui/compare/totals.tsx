@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { formatCount, formatDuration, UNKNOWN } from '../../model/format.ts';
 import { OUTCOME_WORDS, type RunSummary, runDuration } from '../../model/run.ts';
-import { type Cost, formatCost } from '../../model/statistics.ts';
+import { formatCost, formatTokens, type Spent, totalTokens } from '../../model/statistics.ts';
 
 /** "+1.20 s (+35%)". Either figure is NaN when unknown. */
 export function describeChange(before: number, after: number, format: (amount: number) => string): string {
@@ -11,10 +11,6 @@ export function describeChange(before: number, after: number, format: (amount: n
   const sign = change > 0 ? '+' : '−';
   const percent = Math.round((100 * Math.abs(change)) / before);
   return `${sign}${format(Math.abs(change))}${percent > 0 && before > 0 ? ` (${sign}${formatCount(percent)}%)` : ''}`;
-}
-
-function tokensOf({ totals: { inputTokens, outputTokens } }: RunSummary): number {
-  return inputTokens === null && outputTokens === null ? Number.NaN : (inputTokens ?? 0) + (outputTokens ?? 0);
 }
 
 function Figure({ name, sides, change }: { name: string; sides: ComponentChildren[]; change: string }) {
@@ -29,17 +25,14 @@ function Figure({ name, sides, change }: { name: string; sides: ComponentChildre
   );
 }
 
-export function Totals({ a, b, costs }: { a: RunSummary; b: RunSummary; costs?: Cost[] }) {
-  const figure = (name: string, measure: (run: RunSummary) => number, format: (amount: number) => string) => (
-    <Figure
-      name={name}
-      sides={[a, b].map((run) => format(measure(run)))}
-      change={describeChange(measure(a), measure(b), format)}
-    />
-  );
+export function Totals({ a, b, spent }: { a: RunSummary; b: RunSummary; spent?: Spent[] }) {
+  const sides = (format: (side: Spent) => string) => spent?.map(format) ?? [UNKNOWN, UNKNOWN];
   // A sum that leaves calls out cannot be subtracted.
-  const [usdA, usdB] = [0, 1].map((side) => (costs?.[side].unpriced === 0 ? costs[side].usd : null) ?? Number.NaN);
-  const estimated = costs?.some(({ estimatedFrom }) => estimatedFrom);
+  const change = (whole: (side: Spent) => number | null, format: (amount: number) => string) => {
+    const [before, after] = [0, 1].map((side) => (spent && whole(spent[side])) ?? Number.NaN);
+    return describeChange(before, after, format);
+  };
+  const times = [a, b].map(runDuration);
   return (
     <dl class="compare-totals">
       <Figure
@@ -51,12 +44,23 @@ export function Totals({ a, b, costs }: { a: RunSummary; b: RunSummary; costs?: 
         ))}
         change={a.outcome === b.outcome ? 'no change' : 'changed'}
       />
-      {figure('Time', runDuration, formatDuration)}
-      {figure('Tokens', tokensOf, formatCount)}
       <Figure
-        name={estimated ? 'Estimated cost' : 'Cost'}
-        sides={costs?.map(formatCost) ?? [UNKNOWN, UNKNOWN]}
-        change={describeChange(usdA, usdB, (usd) => formatCost({ usd, estimatedFrom: null, unpriced: 0 }))}
+        name="Time"
+        sides={times.map(formatDuration)}
+        change={describeChange(times[0], times[1], formatDuration)}
+      />
+      <Figure
+        name="Tokens"
+        sides={sides(({ tokens }) => formatTokens(totalTokens(tokens), tokens.uncounted))}
+        change={change(({ tokens }) => (tokens.uncounted > 0 ? null : totalTokens(tokens)), formatCount)}
+      />
+      <Figure
+        name={spent?.some(({ cost }) => cost.estimatedFrom) ? 'Estimated cost' : 'Cost'}
+        sides={sides(({ cost }) => formatCost(cost))}
+        change={change(
+          ({ cost }) => (cost.unpriced > 0 ? null : cost.usd),
+          (usd) => formatCost({ usd, estimatedFrom: null, unpriced: 0 }),
+        )}
       />
     </dl>
   );

@@ -1,6 +1,6 @@
 import type { ShownContent, StepFacts } from '../../model/details.ts';
 import { formatCount, formatDuration, formatMoment } from '../../model/format.ts';
-import { costLabel, formatCost, type TokenCounts } from '../../model/statistics.ts';
+import { costLabel, formatCost, formatTokens, type TokenCounts } from '../../model/statistics.ts';
 import {
   durationOf,
   Flag,
@@ -43,15 +43,18 @@ export interface FactsProps {
   place?: ShownContent['place'];
 }
 
-function counted(counts: [number | null, string][]): string[] {
-  return counts.flatMap(([count, words]) => (count === null ? [] : [`${formatCount(count)} ${words}`]));
+function counted(counts: [number | null, string][], uncounted: number): string[] {
+  return counts.flatMap(([count, words]) => (count === null ? [] : [`${formatTokens(count, uncounted)} ${words}`]));
 }
 
-export function tokenWords({ input, output }: TokenCounts): string[] {
-  return counted([
-    [input, 'in'],
-    [output, 'out'],
-  ]);
+export function tokenWords({ input, output, uncounted }: TokenCounts): string[] {
+  return counted(
+    [
+      [input, 'in'],
+      [output, 'out'],
+    ],
+    uncounted,
+  );
 }
 
 const joined = (words: (string | false | null | undefined)[]) => words.filter(Boolean).join(' · ');
@@ -113,11 +116,14 @@ function momentWords(epochMs: number): string {
 export function FactList({ steps, step, facts, place }: FactsProps) {
   const { tokens, cost } = facts ?? {};
   const shares = tokens
-    ? counted([
-        [tokens.cached, 'cached'],
-        [tokens.cacheWrite, 'written to cache'],
-        [tokens.reasoning, 'reasoning'],
-      ])
+    ? counted(
+        [
+          [tokens.cached, 'cached'],
+          [tokens.cacheWrite, 'written to cache'],
+          [tokens.reasoning, 'reasoning'],
+        ],
+        tokens.uncounted,
+      )
     : [];
   const rows = {
     Kind: KIND_WORDS[KINDS[steps.kind[step]]],

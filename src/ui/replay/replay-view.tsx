@@ -6,7 +6,7 @@ import { describeBeat, describeRun, type Replay } from '../../model/replay.ts';
 import { clamp } from '../../model/replay-layout.ts';
 import type { RunSummary } from '../../model/run.ts';
 import { attempt } from '../../state/notices.ts';
-import { currentRun, overview, selectedStep, selectStep } from '../../state/trace.ts';
+import { currentRun, selectedStep, selectStep } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { TraceText } from '../common/trace-text.tsx';
@@ -30,7 +30,7 @@ export function ReplayView() {
 
 function RunReplay({ run }: { run: RunSummary }) {
   const fold = foldLoops.value;
-  const inputs = [run.index, fold, overview.value?.generation];
+  const inputs = [run.index, fold];
   const map = useQuery((engine) => engine.replay.map(run.index, fold), inputs);
   const previews = useQuery((engine) => engine.replay.previews(run.index, fold), inputs);
   return (

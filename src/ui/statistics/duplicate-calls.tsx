@@ -4,7 +4,7 @@ import type { Scope } from '../../model/statistics.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { TraceText } from '../common/trace-text.tsx';
-import { Jump, Table } from './parts.tsx';
+import { Jump } from './parts.tsx';
 
 /** Beyond this many tool calls, reading every input takes long enough to ask first. */
 const MOST_UNASKED = 20_000;
@@ -25,7 +25,7 @@ function Found({ scope }: { scope: Scope }) {
               ` The input of ${plural(withoutInput, 'call')} is not recorded, and could not be compared.`}
           </p>
           {groups.length > 0 && (
-            <Table label="Duplicate calls">
+            <table aria-label="Duplicate calls" class="duplicates">
               <thead>
                 <tr>
                   <th scope="col">Tool</th>
@@ -54,7 +54,7 @@ function Found({ scope }: { scope: Scope }) {
                   </tr>
                 ))}
               </tbody>
-            </Table>
+            </table>
           )}
           {groupCount > groups.length && (
             <button type="button" class="link" onClick={() => setLimit(limit + MORE_ROWS)}>

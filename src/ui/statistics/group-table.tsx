@@ -2,11 +2,18 @@ import { ArrowDown, ArrowUp } from 'lucide-preact';
 import type { ComponentChild } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, formatDuration } from '../../model/format.ts';
-import { formatCost, type Grouping, type GroupRow, type Scope, type Sorting } from '../../model/statistics.ts';
+import {
+  formatCost,
+  formatTokens,
+  type Grouping,
+  type GroupRow,
+  type Scope,
+  type Sorting,
+} from '../../model/statistics.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { TraceText } from '../common/trace-text.tsx';
-import { Bar, formatShare, Jump, Table } from './parts.tsx';
+import { Bar, formatShare, Jump } from './parts.tsx';
 
 type Column = Exclude<Sorting['by'], 'name' | 'failed'>;
 
@@ -52,6 +59,7 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
   const query = useQuery((engine) => engine.statistics.table(scope, grouping, sorting, limit), [scope, sorting, limit]);
   if (query.value?.count === 0) return null;
 
+  const timed = columns.includes('totalMs');
   const heading = (by: Sorting['by'], words: string) => {
     const current = sorting.by === by;
     const Arrow = sorting.descending ? ArrowDown : ArrowUp;
@@ -69,6 +77,7 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
   };
   const cell = (row: GroupRow, column: Column): ComponentChild => {
     if (column === 'usd') return row.cost.usd === null ? <span class="muted">unknown</span> : formatCost(row.cost);
+    if (column.endsWith('Tokens')) return formatTokens(row[column], row.uncounted);
     if (column !== 'errorRate') return column.endsWith('Ms') ? formatDuration(row[column]) : formatCount(row[column]);
     if (row.failed === 0) return <span class="muted">0%</span>;
     return (
@@ -88,7 +97,7 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
       <Answer query={query}>
         {({ rows, count, largestTotalMs }) => (
           <>
-            <Table label={title} class={columns.includes('totalMs') ? 'times' : undefined}>
+            <table aria-label={title} class={timed ? 'times' : 'usage'}>
               <thead>
                 <tr>
                   {heading('name', title)}
@@ -102,15 +111,17 @@ export function GroupTable({ scope, grouping, title, columns, sortedBy }: GroupT
                       <Jump scope={scope} choice={{ grouping, key: row.key, failedOnly: false }} label={row.name}>
                         <TraceText text={row.name || 'Unnamed'} />
                       </Jump>
-                      {columns.includes('totalMs') && count > 1 && <Bar share={row.totalMs / largestTotalMs} />}
+                      {timed && count > 1 && <Bar share={row.totalMs / largestTotalMs} />}
                     </th>
                     {columns.map((column) => (
-                      <td key={column}>{cell(row, column)}</td>
+                      <td key={column} data-title={TITLES[column]}>
+                        {cell(row, column)}
+                      </td>
                     ))}
                   </tr>
                 ))}
               </tbody>
-            </Table>
+            </table>
             {count > rows.length && (
               <button type="button" class="link" onClick={() => setLimit(limit + MORE_ROWS)}>
                 Show more ({formatCount(rows.length)} of {formatCount(count)} shown)

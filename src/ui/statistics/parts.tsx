@@ -40,22 +40,3 @@ export function Jump({ scope, choice, label, class: className = '', children }: 
     </button>
   );
 }
-
-/** A table that scrolls sideways on a narrow screen. */
-export function Table({
-  label,
-  class: className,
-  children,
-}: {
-  label: string;
-  class?: string;
-  children: ComponentChildren;
-}) {
-  return (
-    <div class="table-scroller">
-      <table aria-label={label} class={className}>
-        {children}
-      </table>
-    </div>
-  );
-}

@@ -1,7 +1,15 @@
 import { formatCount, formatDuration, UNKNOWN } from '../../model/format.ts';
 import { runDuration } from '../../model/run.ts';
-import { type Cost, costLabel, formatCost } from '../../model/statistics.ts';
-import { currentRun, overview } from '../../state/trace.ts';
+import {
+  type Cost,
+  costLabel,
+  formatCost,
+  formatTokens,
+  type Spent,
+  tokensLabel,
+  totalTokens,
+} from '../../model/statistics.ts';
+import { currentRun } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import './figures.css';
 
@@ -26,20 +34,31 @@ export function CostFigure({ cost }: { cost: Cost }) {
   return <Figure value={formatCost(cost)} label={costLabel(cost)} title={title} />;
 }
 
+function SpentFigures({ tokens, cost }: Spent) {
+  const total = totalTokens(tokens);
+  const recorded = total >= 0;
+  return (
+    <>
+      {(recorded || tokens.uncounted > 0) && (
+        <Figure
+          value={formatTokens(total, tokens.uncounted)}
+          label={recorded ? tokensLabel(tokens) : 'tokens not recorded'}
+          title={`${formatCount(tokens.input)} in, ${formatCount(tokens.output)} out`}
+        />
+      )}
+      {(recorded || cost.usd !== null) && <CostFigure cost={cost} />}
+    </>
+  );
+}
+
 /** The Summary's row of figures. */
 export function RunFigures() {
   const run = currentRun.value;
-  const complete = overview.value?.complete;
-  const cost = useQuery(
-    async (engine) => (run && complete ? engine.statistics.runCost(run.index) : undefined),
-    [overview.value, run?.index],
-  );
+  const spent = useQuery(async (engine) => run && engine.statistics.spent(run.index), [run?.index]);
   if (!run) return null;
-  const { toolCalls, failedToolCalls, modelCalls, inputTokens, outputTokens } = run.totals;
+  const { toolCalls, failedToolCalls } = run.totals;
   const duration = formatDuration(runDuration(run));
-  const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
   const tools = toolCalls === 1 ? 'tool call' : 'tool calls';
-  const priced = !cost.pending && cost.value;
   return (
     <ul class="figures">
       <Figure value={duration} label={duration === UNKNOWN ? 'duration not recorded' : 'duration'} />
@@ -49,14 +68,7 @@ export function RunFigures() {
       ) : (
         <Figure value={formatCount(toolCalls)} label={tools} />
       )}
-      {(tokens !== null || modelCalls > 0) && (
-        <Figure
-          value={formatCount(tokens)}
-          label={tokens === null ? 'tokens not recorded' : 'tokens'}
-          title={`${formatCount(inputTokens)} in, ${formatCount(outputTokens)} out`}
-        />
-      )}
-      {priced && (priced.usd !== null || tokens !== null) && <CostFigure cost={priced} />}
+      {!spent.pending && spent.value && <SpentFigures {...spent.value} />}
     </ul>
   );
 }

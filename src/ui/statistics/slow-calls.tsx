@@ -5,7 +5,7 @@ import { showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
 import { TraceText } from '../common/trace-text.tsx';
-import { Bar, Jump, Table } from './parts.tsx';
+import { Bar, Jump } from './parts.tsx';
 
 const thresholdMs = signal(SLOW_MS);
 
@@ -41,7 +41,7 @@ export function SlowCalls({ scope }: { scope: Scope }) {
             {' seconds.'}
           </p>
           {slowest.length > 0 && (
-            <Table label="Slowest calls">
+            <table aria-label="Slowest calls">
               <thead>
                 <tr>
                   <th scope="col">Slowest calls</th>
@@ -64,7 +64,7 @@ export function SlowCalls({ scope }: { scope: Scope }) {
                   </tr>
                 ))}
               </tbody>
-            </Table>
+            </table>
           )}
         </>
       )}

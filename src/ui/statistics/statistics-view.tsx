@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { formatCount } from '../../model/format.ts';
 import { OUTCOME_WORDS, OUTCOMES, type RunSummary } from '../../model/run.ts';
-import { GROUPINGS, type Grouping } from '../../model/statistics.ts';
+import { GROUPINGS } from '../../model/statistics.ts';
 import { currentRun, overview, runs } from '../../state/trace.ts';
 import { DuplicateCalls } from './duplicate-calls.tsx';
 import { GroupTable, TIME_COLUMNS } from './group-table.tsx';
@@ -10,7 +10,7 @@ import { SlowCalls } from './slow-calls.tsx';
 import { UsageSection } from './usage-section.tsx';
 import './statistics.css';
 
-const TITLES: Record<Grouping, string> = {
+const TITLES = {
   tool: 'Tools',
   model: 'Models',
   agent: 'Agents',
@@ -55,7 +55,7 @@ export function StatisticsView() {
     <div class="statistics">
       {several && <ScopeChoice />}
       {/* Keyed, so that figures of one run never stand under the name of another. */}
-      <div key={`${overview.value.generation} ${scope}`}>
+      <div key={scope === null ? 'all' : run.serial}>
         {scope === null && (
           <ul class="figures">
             {OUTCOMES.map((outcome) => {
@@ -99,7 +99,7 @@ export function StatisticsView() {
           </div>
         </div>
         <h2>Duplicate calls</h2>
-        <DuplicateCalls scope={scope} toolCalls={toolCalls} />
+        <DuplicateCalls key={toolCalls} scope={scope} toolCalls={toolCalls} />
       </div>
     </div>
   );

@@ -1,5 +1,5 @@
 import { formatCount, plural } from '../../model/format.ts';
-import type { Scope, Usage } from '../../model/statistics.ts';
+import { formatTokens, type Scope, type Usage } from '../../model/statistics.ts';
 import { showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
@@ -56,20 +56,26 @@ function Recorded({ scope, usage }: { scope: Scope; usage: Usage }) {
   return (
     <>
       <ul class="figures">
-        <Figure value={formatCount(tokens.input)} label="tokens in" />
+        <Figure value={formatTokens(tokens.input, tokens.uncounted)} label="tokens in" />
         <Share part={tokens.cached} whole={tokens.input} label="read from cache" />
         <Share part={tokens.cacheWrite || null} whole={tokens.input} label="written to cache" />
-        <Figure value={formatCount(tokens.output)} label="tokens out" />
+        <Figure value={formatTokens(tokens.output, tokens.uncounted)} label="tokens out" />
         <Share part={tokens.reasoning} whole={tokens.output} label="reasoning" />
         <CostFigure cost={cost} />
       </ul>
       <p class="muted">
+        {tokens.uncounted > 0 && `The file records no tokens for ${plural(tokens.uncounted, 'model call')}. `}
         {cost.estimatedFrom &&
           `Where the file records no cost, it is estimated from list prices of ${cost.estimatedFrom}. `}
         {cost.unpriced > 0 &&
           'A call is not priced when its tokens are not recorded or its model is not in the price table.'}
       </p>
-      <GroupTable scope={scope} grouping="model" title="By model" columns={USAGE_COLUMNS} sortedBy="inputTokens" />
+      <GroupTable scope={scope} grouping="usage" title="By model" columns={USAGE_COLUMNS} sortedBy="inputTokens" />
+      <p class="muted">
+        {usage.unsplit && '“Not split by model” is recorded only on agents or other steps, not on model calls. '}
+        {usage.costFromTotals &&
+          'The total cost uses sums that the file records, so it differs from the rows’ estimates.'}
+      </p>
       <ContextChart usage={usage} />
     </>
   );

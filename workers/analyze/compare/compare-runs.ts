@@ -3,7 +3,7 @@ import { isFailure, Kind, NO_STEP } from '../../../src/model/step.ts';
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
 import { bareModelName } from '../model-name.ts';
-import { runCost } from '../statistics/cost.ts';
+import { spentIn } from '../statistics/usage.ts';
 import { align } from './align.ts';
 import { FIELDS } from './comparable.ts';
 import { chooseSteps, type Item, readItems, UNRECORDED } from './items.ts';
@@ -31,7 +31,7 @@ export async function compareRuns(raw: TraceView, before: Run, after: Run, tick:
     depth: Uint32Array.from(rows, ([x, y]) => (y ?? x)?.depth ?? 0),
     divergence: firstDivergence(trace.steps, rows, changes),
     leftOut: before.stepCount + after.stepCount - total,
-    costs: [runCost(trace, before), runCost(trace, after)],
+    spent: [spentIn(trace, before), spentIn(trace, after)],
   };
 }
 

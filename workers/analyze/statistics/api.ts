@@ -14,10 +14,9 @@ import type { Trace } from '../../assemble/trace.ts';
 import { unfold } from '../../read/parse.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { isModelCall, isToolLike, type Stretch, stepsWhere } from './calls.ts';
-import { runCost } from './cost.ts';
 import { type DuplicateSets, findDuplicates } from './duplicates.ts';
-import { GROUP_KEYS, type Group, groupsIn, UNNAMED_MODEL } from './groups.ts';
-import { usageIn } from './usage.ts';
+import { GROUP_KEYS, type Group, groupsIn, UNNAMED_MODEL, UNSPLIT } from './groups.ts';
+import { spentIn, usageIn } from './usage.ts';
 
 const SLOWEST_SHOWN = 8;
 const INPUT_SHOWN = 160;
@@ -30,8 +29,9 @@ function stretchOf({ runs, steps }: Trace, scope: Scope): Stretch {
 function nameOf(view: TraceView, grouping: Grouping, { key, sample }: Group): string {
   if (grouping === 'phase') return PHASE_WORDS[PHASES[key]];
   if (grouping === 'kind') return KINDS[key] === 'other' ? 'Other' : KIND_WORDS[KINDS[key]];
-  if (grouping === 'model') return key === UNNAMED_MODEL ? 'Model not recorded' : view.model(sample);
-  return view.name(sample);
+  if (grouping === 'tool' || grouping === 'agent') return view.name(sample);
+  if (key === UNSPLIT) return 'Not split by model';
+  return key === UNNAMED_MODEL ? 'Model not recorded' : view.model(sample);
 }
 
 /** Unknown figures come last in either direction. */
@@ -94,9 +94,9 @@ export function createStatisticsApi(context: Context): StatisticsApi {
   };
 
   return {
-    runCost(run) {
+    spent(run) {
       const { trace } = context.raw();
-      return runCost(trace, trace.runs[run]);
+      return spentIn(trace, trace.runs[run]);
     },
 
     table(scope, grouping, sorting, limit) {

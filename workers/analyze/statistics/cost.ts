@@ -1,6 +1,6 @@
 import type { Cost } from '../../../src/model/statistics.ts';
 import { Flag, Kind, type StepIndex } from '../../../src/model/step.ts';
-import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
+import type { StepTable, Trace } from '../../assemble/trace.ts';
 import { isModelCall } from './calls.ts';
 import { PRICES_DATE, type Pricer, pricerOf } from './prices.ts';
 
@@ -96,8 +96,4 @@ function isOnlyRecordedCost({ costUsd, size }: StepTable, step: StepIndex): bool
 export function stepCost(trace: Trace, step: StepIndex): Cost {
   if (isModelCall(trace.steps, step)) return addCost(noCost(), trace, step);
   return costBetween(trace, step, step + trace.steps.size[step]);
-}
-
-export function runCost(trace: Trace, run: Run): Cost {
-  return costBetween(trace, run.firstStep, run.firstStep + run.stepCount);
 }

@@ -3,6 +3,7 @@ import { durationOf, Flag, isFailure, Kind, Phase, type StepColumns, type StepIn
 import type { StepTable, Trace } from '../../assemble/trace.ts';
 import { isModelCall, type Stretch } from './calls.ts';
 import { addCost, forEachCharge, noCost } from './cost.ts';
+import { hasTokens } from './usage.ts';
 
 /** A row without its name, which `sample` gives under any redaction. */
 export interface Group extends Omit<GroupRow, 'name'> {
@@ -12,6 +13,8 @@ export interface Group extends Omit<GroupRow, 'name'> {
 const NO_GROUP = -1;
 /** The calls whose model was not recorded. */
 export const UNNAMED_MODEL = 0;
+/** The steps, mostly agents, that record usage which no model call does. */
+export const UNSPLIT = -2;
 
 export const GROUP_KEYS: Record<Grouping, (steps: StepTable, step: StepIndex) => number> = {
   tool: (steps, step) => (steps.kind[step] === Kind.tool ? steps.nameId[step] : NO_GROUP),
@@ -20,6 +23,10 @@ export const GROUP_KEYS: Record<Grouping, (steps: StepTable, step: StepIndex) =>
     steps.kind[step] === Kind.agent && !(steps.flags[step] & Flag.plumbing) ? steps.nameId[step] : NO_GROUP,
   phase: (steps, step) => (steps.phase[step] === Phase.none ? NO_GROUP : steps.phase[step]),
   kind: (steps, step) => steps.kind[step],
+  usage: (steps, step) => {
+    if (isModelCall(steps, step)) return steps.modelId[step];
+    return steps.flags[step] & Flag.counted ? UNSPLIT : NO_GROUP;
+  },
 };
 
 /** A step's time less the time in which any child ran. Children may overlap, and stick out of their parent. */
@@ -55,7 +62,7 @@ function summarise(steps: StepTable, key: number, members: StepIndex[], scratch:
   return {
     key,
     sample: members[0],
-    calls: members.length,
+    calls: key === UNSPLIT ? Number.NaN : members.length,
     failed,
     errorRate: failed / members.length,
     totalMs: known(totalMs),
@@ -68,15 +75,22 @@ function summarise(steps: StepTable, key: number, members: StepIndex[], scratch:
     outputTokens: Number.NaN,
     usd: Number.NaN,
     cost: noCost(),
+    uncounted: 0,
   };
 }
 
 function addUsage(trace: Trace, { first, end }: Stretch, groups: Group[]): void {
   const { steps } = trace;
   const byKey = new Map(groups.map((group) => [group.key, group]));
+  // A call is missing from its row until it is visited, and one below an agent's total never is.
+  for (const group of groups) group.uncounted = group.cost.unpriced = group.calls || 0;
   forEachCharge(steps, first, end, (step) => {
-    const group = byKey.get(GROUP_KEYS.model(steps, step));
+    const group = byKey.get(GROUP_KEYS.usage(steps, step));
     if (!group) return;
+    if (group.key !== UNSPLIT) {
+      group.cost.unpriced--;
+      if (hasTokens(steps, step)) group.uncounted--;
+    }
     if (steps.inputTokens[step] >= 0) group.inputTokens = (group.inputTokens || 0) + steps.inputTokens[step];
     if (steps.outputTokens[step] >= 0) group.outputTokens = (group.outputTokens || 0) + steps.outputTokens[step];
     group.usd = addCost(group.cost, trace, step).usd ?? Number.NaN;
@@ -93,6 +107,6 @@ export function groupsIn(trace: Trace, stretch: Stretch, grouping: Grouping): Gr
   }
   const scratch = new Float64Array(stretch.end - stretch.first);
   const groups = Array.from(members, ([key, list]) => summarise(steps, key, list, scratch));
-  if (grouping === 'model') addUsage(trace, stretch, groups);
+  if (grouping === 'usage') addUsage(trace, stretch, groups);
   return groups;
 }

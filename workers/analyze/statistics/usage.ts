@@ -1,8 +1,8 @@
-import type { TokenCounts, Usage } from '../../../src/model/statistics.ts';
+import type { Spent, TokenCounts, Usage } from '../../../src/model/statistics.ts';
 import type { StepIndex } from '../../../src/model/step.ts';
-import type { StepTable, Trace } from '../../assemble/trace.ts';
+import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
 import { isModelCall, type Stretch, stepsWhere } from './calls.ts';
-import { costBetween, forEachCharge } from './cost.ts';
+import { addCost, costBetween, forEachCharge, noCost } from './cost.ts';
 
 const MOST_BARS = 96;
 
@@ -11,7 +11,11 @@ function plus(sum: number | null, count: number): number | null {
 }
 
 function noTokens(): TokenCounts {
-  return { input: null, output: null, cached: null, cacheWrite: null, reasoning: null };
+  return { input: null, output: null, cached: null, cacheWrite: null, reasoning: null, uncounted: 0 };
+}
+
+export function hasTokens(steps: StepTable, step: StepIndex): boolean {
+  return steps.inputTokens[step] >= 0 || steps.outputTokens[step] >= 0;
 }
 
 function addTokens(sum: TokenCounts, steps: StepTable, step: StepIndex): TokenCounts {
@@ -20,6 +24,7 @@ function addTokens(sum: TokenCounts, steps: StepTable, step: StepIndex): TokenCo
   sum.cached = plus(sum.cached, steps.cachedTokens[step]);
   sum.cacheWrite = plus(sum.cacheWrite, steps.cacheWriteTokens[step]);
   sum.reasoning = plus(sum.reasoning, steps.reasoningTokens[step]);
+  if (isModelCall(steps, step) && !hasTokens(steps, step)) sum.uncounted++;
   return sum;
 }
 
@@ -33,6 +38,11 @@ function tokensIn(steps: StepTable, { first, end }: Stretch): TokenCounts {
 export function stepTokens(steps: StepTable, step: StepIndex): TokenCounts {
   if (isModelCall(steps, step)) return addTokens(noTokens(), steps, step);
   return tokensIn(steps, { first: step, end: step + steps.size[step] });
+}
+
+export function spentIn(trace: Trace, { firstStep: first, stepCount }: Run): Spent {
+  const end = first + stepCount;
+  return { tokens: tokensIn(trace.steps, { first, end }), cost: costBetween(trace, first, end) };
 }
 
 export function usageIn(trace: Trace, stretch: Stretch): Usage {
@@ -49,5 +59,12 @@ export function usageIn(trace: Trace, stretch: Stretch): Usage {
     if (steps.inputTokens[step] > (context[bar]?.tokens ?? 0)) context[bar] = { step, tokens: steps.inputTokens[step] };
   });
   const cost = costBetween(trace, stretch.first, stretch.end);
-  return { tokens: tokensIn(steps, stretch), cost, calls: calls.length, context };
+  const inRows = noCost();
+  let unsplit = false;
+  forEachCharge(steps, stretch.first, stretch.end, (step) => {
+    addCost(inRows, trace, step);
+    unsplit ||= !isModelCall(steps, step);
+  });
+  const costFromTotals = inRows.usd !== cost.usd;
+  return { tokens: tokensIn(steps, stretch), cost, unsplit, costFromTotals, calls: calls.length, context };
 }

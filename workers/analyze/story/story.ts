@@ -9,7 +9,7 @@ import {
   UNKNOWN,
 } from '../../../src/model/format.ts';
 import { FORMAT_NAMES, runDuration } from '../../../src/model/run.ts';
-import { costLabel, formatCost } from '../../../src/model/statistics.ts';
+import { costLabel, formatCost, formatTokens, tokensLabel, totalTokens } from '../../../src/model/statistics.ts';
 import { NO_STEP, Result } from '../../../src/model/step.ts';
 import type { Fact, Story, StorySection } from '../../../src/model/story.ts';
 import type { Run } from '../../assemble/trace.ts';
@@ -17,7 +17,7 @@ import type { Tick, TraceView } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
 import { verdictOf } from '../diagnosis/verdict.ts';
 import { times } from '../diagnosis/words.ts';
-import { runCost } from '../statistics/cost.ts';
+import { spentIn } from '../statistics/usage.ts';
 import { cardOf, type Telling } from './cards.ts';
 import { findAnswer, findRequest } from './exchange.ts';
 import { oneLine } from './gist.ts';
@@ -32,15 +32,14 @@ export function originOf(view: TraceView, run: Run): string {
 }
 
 export function runFacts(view: TraceView, run: Run): Fact[] {
-  const { toolCalls, failedToolCalls, inputTokens, outputTokens } = run.totals;
-  const cost = runCost(view.trace, run);
-  const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
+  const { toolCalls, failedToolCalls } = run.totals;
+  const { tokens, cost } = spentIn(view.trace, run);
   const facts: Fact[] = [
     ['Steps', formatCount(run.stepCount)],
     ['Duration', formatDuration(runDuration(run))],
     ['Tool calls failed', failedToolCalls ? `${formatCount(failedToolCalls)} of ${formatCount(toolCalls)}` : UNKNOWN],
-    ['Tokens', formatCount(tokens)],
-    [capitalised(costLabel(cost)), cost.usd === null ? UNKNOWN : formatCost(cost)],
+    [capitalised(tokensLabel(tokens)), formatTokens(totalTokens(tokens), tokens.uncounted)],
+    [capitalised(costLabel(cost)), formatCost(cost)],
   ];
   return facts.filter(([, value]) => value !== UNKNOWN);
 }
