@@ -77,7 +77,10 @@ for (const [item, payloads] of [
     await expect(page.getByRole('contentinfo')).toContainText('Redacted by Tracefall');
     await expect(page.locator('script, img, a, button, link')).toHaveCount(0);
     await expect(page.locator('.story-card').first()).toHaveCSS('border-top-style', 'solid');
-    await expect(page.locator('meta[http-equiv]')).toHaveAttribute('content', /^default-src 'none'/);
+    await expect(page.locator('meta[http-equiv]')).toHaveAttribute(
+      'content',
+      /^default-src 'none'; style-src 'sha256-[^']+';/,
+    );
     expect(requested).toHaveLength(1);
     await expectAccessible(page);
   });

@@ -6,7 +6,7 @@ import { writeReport } from './report.tsx';
 
 export async function saveReport(payloads: boolean): Promise<void> {
   const shared = await engine.value?.story.report(runIndex.value, payloads);
-  if (shared) save({ name: shared.fileName, blob: writeReport(shared) });
+  if (shared) save({ name: shared.fileName, blob: await writeReport(shared) });
 }
 
 export async function saveMarkdown(): Promise<void> {

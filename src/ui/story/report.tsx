@@ -9,8 +9,13 @@ import themeStyle from '../theme.css?inline';
 import { StoryPage } from './story-page.tsx';
 import { STORY_STYLES } from './styles.ts';
 
-/** With no source allowed for anything that a style could load, an inline style cannot reach the network. */
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+const STYLE = themeStyle + commonStyle + STORY_STYLES;
+
+/** A page served over plain HTTP cannot hash. Even then no style can reach the network, since no source is allowed. */
+async function styleSource(): Promise<string> {
+  const hash = await crypto.subtle?.digest('SHA-256', new TextEncoder().encode(STYLE));
+  return hash ? `sha256-${btoa(String.fromCharCode(...new Uint8Array(hash)))}` : 'unsafe-inline';
+}
 
 function Report({ story, notice }: SharedStory) {
   return (
@@ -26,7 +31,8 @@ function Report({ story, notice }: SharedStory) {
   );
 }
 
-export function writeReport(shared: SharedStory): Blob {
+export async function writeReport(shared: SharedStory): Promise<Blob> {
+  const policy = `default-src 'none'; style-src '${await styleSource()}'; base-uri 'none'; form-action 'none'`;
   const body = document.createElement('body');
   // What the user searched for is no part of the report.
   const markup = batch(() => {
@@ -41,9 +47,9 @@ export function writeReport(shared: SharedStory): Blob {
   const title = Object.assign(document.createElement('title'), { textContent: shared.story.verdict.headline });
   const html = [
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-    `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
+    `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
     `<meta name="viewport" content="width=device-width, initial-scale=1">${title.outerHTML}`,
-    `<style>${themeStyle}${commonStyle}${STORY_STYLES}</style>`,
+    `<style>${STYLE}</style>`,
     `</head>${markup}</html>\n`,
   ];
   return new Blob(html, { type: 'text/html' });
