@@ -39,7 +39,9 @@ async function askEverything({ engine, overview, events }: Opened, { below }: Ra
     findings: await review.findings({ category: null, text: '', leftIn: false }, 0, 100),
     copy: await (await core.redactedCopy()).blob.text(),
     timeline: await (await core.timelineJson()).blob.text(),
-    tables: GROUPINGS.map((grouping) => statistics.table(null, grouping, { by: 'name', descending: false }, 50)),
+    tables: [...GROUPINGS, 'usage' as const].map((grouping) =>
+      statistics.table(null, grouping, { by: 'name', descending: false }, 50),
+    ),
     statistics: [statistics.usage(null), statistics.slowCalls(null, 1), await statistics.duplicates(null, 10)],
   };
   for (const { index: run, firstStep, stepCount } of overview.runs.slice(0, 3)) {

@@ -92,7 +92,7 @@ export function FactLines({ steps, step, facts, place }: FactsProps) {
       {lines.map(
         (line, index) =>
           line && (
-            <p class="muted" key={index}>
+            <p class={line === what ? 'muted unsearched' : 'muted'} key={index}>
               <TraceText text={line} />
             </p>
           ),

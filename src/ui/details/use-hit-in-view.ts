@@ -23,7 +23,8 @@ export function useHitInView(pane: RefObject<HTMLElement | null>, loading: boole
     const box = pane.current;
     if (!box || !due.current || !seeking || loading) return;
     const mark =
-      box.querySelector(':is(.value, .message) mark') ?? box.querySelector('.details-head > :is(h2, p) mark');
+      box.querySelector(':is(.value, .message) mark') ??
+      box.querySelector('.details-head > :is(h2, p):not(.unsearched) mark');
     if (!mark && !inFields && box.querySelector('.conversation')) {
       hitInFields.value = true;
       return;

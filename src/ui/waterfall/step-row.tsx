@@ -45,11 +45,10 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
     shorten(words, LONGEST_NAME),
   );
   const inferred = steps.flags[step] & Flag.inferredTime;
-  const isHit = hits.value.found[step] === 1;
   return (
     <div
       id={`step-${step}`}
-      class={`row${state & Row.context ? ' context' : ''}${isHit ? ' hit' : ''}`}
+      class={`row${state & Row.context ? ' context' : ''}`}
       role="row"
       aria-level={rows.level[row]}
       aria-rowindex={row + 1}
@@ -91,7 +90,7 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
             <span aria-hidden="true">{NOTE_SIGNS[note.tone]}</span> <span>{note.words}</span>
           </span>
         )}
-        {isHit && <span class="row-hit">match</span>}
+        {hits.value.found[step] === 1 && <span class="row-hit">match</span>}
       </div>
       <div class="row-time" role="gridcell" title={inferred ? 'Inferred from neighbouring records' : undefined}>
         {inferred && !Number.isNaN(durationOf(steps, step)) ? '≈ ' : ''}
