@@ -19,8 +19,6 @@ export interface InputFile {
 }
 
 export interface Overview {
-  /** Changes whenever step indexes do. */
-  generation: number;
   /** False for the first look at a file that is still being read. */
   complete: boolean;
   stepCount: number;

@@ -8,7 +8,8 @@ export type Soundness = 'lenient' | 'damaged';
 const MAY_HOLD_BIG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
 const BIG_INTEGER = /^-?\d{16,}$/;
 const NON_FINITE = /^(?:NaN|Infinity)$/;
-const TOO_DEEP = new Error('nesting');
+// Not an Error: its stack trace would have the browser parse the worker's whole script a second time.
+const TOO_DEEP = Symbol();
 
 /** Reads as much as can be read of text that is not strict JSON, with big integers as bigint. */
 export function parseLoosely(text: string): { value: unknown; soundness: Soundness } {

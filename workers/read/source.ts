@@ -100,13 +100,20 @@ export class Source {
       this.readAhead(first);
     }
     if (end <= base + BLOCK_BYTES) return (await this.block(first)).subarray(start - base, end - base);
-    const joined = new Uint8Array(Math.min(end, this.size) - start);
-    for (let at = start; at < start + joined.length; ) {
-      const part = (await this.block(Math.floor(at / BLOCK_BYTES))).subarray(at % BLOCK_BYTES).subarray(0, end - at);
-      joined.set(part, at - start);
-      at += part.length;
+    return this.readInto(new Uint8Array(Math.min(end, this.size) - start), start);
+  }
+
+  /** Fills `target` with the bytes from `start` on. */
+  async readInto(target: Uint8Array, start: number): Promise<Uint8Array> {
+    for (let filled = 0; filled < target.length; ) {
+      const block = Math.floor((start + filled) / BLOCK_BYTES);
+      const bytes = this.block(block);
+      this.readAhead(block);
+      const part = (await bytes).subarray((start + filled) % BLOCK_BYTES).subarray(0, target.length - filled);
+      target.set(part, filled);
+      filled += part.length;
     }
-    return joined;
+    return target;
   }
 
   /** Rejects unless the file on disk still holds the bytes that were first read. */

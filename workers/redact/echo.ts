@@ -1,7 +1,9 @@
 import { literalPattern } from '../../src/model/search.ts';
 import { eachMatch, FILL, type Hit, hitAt, isAlphanumeric, RANK, type Rule } from './hit.ts';
+import type { Field, Reader } from './pass.ts';
+import { createSieve } from './sieve.ts';
+import { createSurveyor } from './survey.ts';
 import { HEX, isRandom, UUID } from './values.ts';
-import type { Field, Reader } from './walk.ts';
 import { isCommon } from './words.ts';
 
 /** The value tells which finding an echo belongs to, so this rule never shows. */
@@ -85,26 +87,6 @@ class Grams {
     }
     return -1;
   }
-}
-
-/** With more values than this, most strings hold one. */
-const MOST_SIFTED = 20_000;
-const NEVER_ESCAPED = /[ !#-[\]-\uffff]{6}/;
-
-/** Finds where a value may stand in JSON that has not been walked, by a part that no string escapes. */
-function createSieve(spellings: Map<string, string>): Reader['suspects'] {
-  if (spellings.size > MOST_SIFTED) return undefined;
-  const grams = new Grams(spellings.size * 8);
-  for (const spelling of spellings.keys()) {
-    const part = NEVER_ESCAPED.exec(spelling.includes(' ') ? spelling : spelling.slice(0, TELLING));
-    if (!part) return undefined;
-    grams.add(part[0]);
-  }
-  return (json) => {
-    const suspects: number[] = [];
-    for (let at = grams.next(json, 0); at >= 0; at = grams.next(json, at + 1)) suspects.push(at);
-    return suspects;
-  };
 }
 
 /** Finds any number of values of six characters or more, in time that does not grow with their number. */
@@ -216,6 +198,8 @@ function isFormats(text: string, { start, end }: Hit, { role, isKey, inPayload }
   );
 }
 
+const survey = createSurveyor([]);
+
 function createReader(
   shortest: number,
   search: (text: string, hits: Hit[]) => void,
@@ -226,6 +210,7 @@ function createReader(
   return {
     shortest,
     suspects,
+    survey,
     text({ text }, field, hits) {
       search(text, found);
       if (found.length === 0) return;
@@ -244,6 +229,9 @@ function createReader(
     },
   };
 }
+
+/** What every echo of a value has, even one that is cut short. */
+const surestPart = (spelling: string) => (spelling.includes(' ') ? spelling : spelling.slice(0, TELLING));
 
 /** The second pass: values that were found somewhere, and the user's terms, wherever else they are. */
 export function createEchoReader({ values, terms }: Needles): Reader {
@@ -266,7 +254,7 @@ export function createEchoReader({ values, terms }: Needles): Reader {
     search,
     (digits) =>
       digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
-    terms.length === 0 ? createSieve(index.spellings) : undefined,
+    terms.length === 0 ? createSieve(Array.from(index.spellings.keys(), surestPart)) : undefined,
   );
 }
 

@@ -1,16 +1,16 @@
-import { createCueFinder, HAS } from './cues.ts';
 import { findEmbedded } from './embedded.ts';
 import { eachMatch, type Hit, hasMarker, hitAt, MASK, RANK, type Rule } from './hit.ts';
 import { findForeignLabels, findLabelled, LABEL_CUES } from './labels.ts';
-import { beginsAsText, decodeBase64, type Survey, wrappedEnd } from './layers.ts';
+import { beginsAsText, decodeBase64, wrappedEnd } from './layers.ts';
 import { FOREIGN_PASSWORD, FOREIGN_SECRET, isSensitive } from './names.ts';
+import type { Field, Reader } from './pass.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard, PERSONAL } from './personal.ts';
 import { findAt, findCookies, findPasswordFiles, POSITIONS } from './positions.ts';
 import { ACCESS_CUES, askedFor, findInAnswer, findLoosePasswords, findNearAccess } from './prose.ts';
 import { findGiven, findPrivateKeys, findRandom, findShapes } from './shapes.ts';
+import { createSurveyor, HAS, type Survey } from './survey.ts';
 import { findInManifests } from './tables.ts';
 import { echoes, isPlaceholder, labelledHit, UUID } from './values.ts';
-import type { Field, Reader } from './walk.ts';
 
 const MEMORY: Rule = { kind: 'memory', category: 'memory', reason: "The agent's long-term memory", rank: RANK.context };
 const MEMORY_BLOCK =
@@ -30,13 +30,13 @@ function findMemoryBlocks(text: string, hits: Hit[]): void {
 interface Search {
   find(text: string, hits: Hit[], cue: number): void;
   /** It reads around each of its cues. Others read the whole text, once. */
-  isLocal?: boolean;
+  isLocal: boolean;
 }
 
 const cued = (cues: string[], search: Search | null) => cues.map((cue): [string, Search | null] => [cue, search]);
 const NEAR_ACCESS = { find: findNearAccess, isLocal: true };
 
-const sight = createCueFinder([
+const CUES = [
   ...cued(LABEL_CUES, null),
   ...POSITIONS.flatMap((position) =>
     cued(position.cues, {
@@ -44,12 +44,12 @@ const sight = createCueFinder([
       isLocal: position.pattern.sticky,
     }),
   ),
-  ...cued(['begin '], { find: findPrivateKeys }),
-  ...cued(['memor'], { find: findMemoryBlocks }),
+  ...cued(['begin '], { find: findPrivateKeys, isLocal: false }),
+  ...cued(['memor'], { find: findMemoryBlocks, isLocal: false }),
   ...cued(ACCESS_CUES, NEAR_ACCESS),
-  ...cued(['kind: '], { find: findInManifests }),
-  ...cued(['/home/', '\\home\\', '-home-', 'users', 'and settings'], { find: findHomeFolders }),
-]);
+  ...cued(['kind: '], { find: findInManifests, isLocal: false }),
+  ...cued(['/home/', '\\home\\', '-home-', 'users', 'and settings'], { find: findHomeFolders, isLocal: false }),
+];
 const FOREIGN_PASSWORDS = new RegExp(FOREIGN_PASSWORD, 'gi');
 const FOREIGN_SECRETS = new RegExp(FOREIGN_SECRET, 'g');
 
@@ -83,8 +83,7 @@ function unwrapped(hit: Hit): Hit {
 }
 
 function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
-  const { text } = surveyed;
-  const { has, cues } = sight(text);
+  const { text, has, cues } = surveyed;
   const first = hits.length;
   const spared = role === 'id' || role === 'opaque';
   if (surveyed.runs.length > 0) findInRuns(surveyed, spared, hits);
@@ -104,7 +103,9 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   }
   let labelEnd = 0;
   let searched: Search[] | undefined;
-  for (const { at, cue: search } of cues) {
+  for (let index = 0; index < cues.length; index += 2) {
+    const at = cues[index];
+    const search = CUES[cues[index + 1]][1];
     if (!search) {
       if (at + 1 >= labelEnd) labelEnd = findLabelled(text, at, hits);
     } else if (search.isLocal) {
@@ -128,6 +129,7 @@ export const FINDER: Reader = {
   shortest: 6,
   inert:
     /^(?:(?:call_|span_|trace_)?(?:[\da-f]{16}){1,2}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{19}|\d{4}-\d\d-\d\dT[\d:.Z+-]+)$/,
+  survey: createSurveyor(CUES.map(([word]) => word)),
   text: findInText,
   value(text, { role }, hits) {
     if (!isSensitive(role) || (hasMarker(text) && /^(?:\S+ )?\[REDACTED:[a-z\d-]+\]$/.test(text))) return;

@@ -58,6 +58,8 @@ export const MASK = '\x1a';
 
 export const hasMarker = (text: string): boolean => text.includes('[REDACTED:');
 
+export const byStart = (a: Hit, b: Hit): number => a.start - b.start;
+
 /** Moves hits from a decoded text to its source. */
 export function moveHits(hits: Hit[], toSource: (offset: number) => number): void {
   for (const hit of hits) {

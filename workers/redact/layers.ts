@@ -1,59 +1,7 @@
 import { isDigit } from '../../src/model/characters.ts';
-import { MARKER } from '../../src/model/redaction.ts';
-import { countBelow, type Hit, hasMarker, isAlphanumeric, MASK, matchAt, moveHits } from './hit.ts';
-
-/** 1 for a character of base64, 3 when it is a digit or a capital. */
-const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return /[A-Z\d]/.test(character) ? 3 : Number(/[a-z+/_-]/.test(character));
-});
-const SHORTEST_RUN = 16;
-const NO_RUNS: number[] = [];
-
-/** A text as rules and decoders take it. */
-export interface Survey {
-  /** With the markers that it already had masked out. */
-  text: string;
-  /** Start and end in turn of each long run of base64 characters that holds a digit or a capital. */
-  runs: number[];
-}
-
-function runKind(text: string, at: number): number {
-  const code = text.charCodeAt(at);
-  return code < 128 ? IN_RUN[code] : 0;
-}
-
-export function survey(given: string): Survey {
-  const text = hasMarker(given) ? given.replace(MARKER, (marker) => MASK.repeat(marker.length)) : given;
-  let runs = NO_RUNS;
-  // Each window is read from its far end, so ordinary words are skipped almost unread.
-  for (let start = 0; start + SHORTEST_RUN <= text.length; ) {
-    let kinds = 0;
-    let back = start + SHORTEST_RUN - 1;
-    for (let kind = 0; back >= start; back--) {
-      kind = runKind(text, back);
-      if (kind === 0) break;
-      kinds |= kind;
-    }
-    if (back >= start) {
-      start = back + 1;
-      continue;
-    }
-    let end = start + SHORTEST_RUN;
-    for (; end < text.length; end++) {
-      const kind = runKind(text, end);
-      if (kind === 0) break;
-      kinds |= kind;
-    }
-    if (kinds === 3) {
-      const padding = text.startsWith('==', end) ? 2 : Number(text.startsWith('=', end));
-      if (runs === NO_RUNS) runs = [];
-      runs.push(start, padding > 0 && !/[A-Za-z\d]/.test(text.charAt(end + padding)) ? end + padding : end);
-    }
-    start = end + 1;
-  }
-  return { text, runs };
-}
+import { countBelow, type Hit, isAlphanumeric, matchAt, moveHits } from './hit.ts';
+import { byteOffsets, bytesIn } from './stretch.ts';
+import { HAS, SHORTEST_RUN, type Survey } from './survey.ts';
 
 const ESCAPE =
   /(?:%[\dA-Fa-f]{2}){1,600}|&(?:#\d{1,7}|#[xX][\dA-Fa-f]{1,6}|[a-z]{2,6});|\\(?:u[\dA-Fa-f]{4}|x[\dA-Fa-f]{2}|[nrt"'\\/$!@])|\p{Cc}\[[\d;]{0,20}m/gu;
@@ -213,21 +161,6 @@ function base64Layer(text: string, start: number, end: number): Layer {
   };
 }
 
-// A pair of surrogates counts wholly at its first half, so no offset falls inside a character.
-const bytesIn = (code: number) =>
-  code < 0x80 ? 1 : code < 0x800 ? 2 : code >> 10 === 0x36 ? 4 : code >> 10 === 0x37 ? 0 : 3;
-
-/** From offsets in a text to offsets in its UTF-8. It walks from the last one asked for, so ask roughly in order. */
-export function byteOffsets(text: string): (offset: number) => number {
-  let at = 0;
-  let bytes = 0;
-  return (offset) => {
-    while (at < offset) bytes += bytesIn(text.charCodeAt(at++));
-    while (at > offset) bytes -= bytesIn(text.charCodeAt(--at));
-    return bytes;
-  };
-}
-
 /** The text that a whole value holds as base64, if it does. */
 export function decodeBase64(value: string): string | undefined {
   const isText =
@@ -241,9 +174,8 @@ export function decodeBase64(value: string): string | undefined {
 const HEX_TEXT = /^(?:[2-7][\da-f]|0a){12,4000}$/i;
 
 /** Every decoded reading of parts of a text. */
-export function eachLayer({ text, runs }: Survey, visit: (layer: Layer) => void): void {
-  if (text.includes('\\') || text.includes('%') || text.includes('&') || text.includes('\x1b'))
-    unescapedLayers(text, visit);
+export function eachLayer({ text, has, runs }: Survey, visit: (layer: Layer) => void): void {
+  if (has & HAS.escape) unescapedLayers(text, visit);
   let doneTo = 0;
   for (let index = 0; index < runs.length; index += 2) {
     let start = runs[index];

@@ -1,4 +1,5 @@
 import { countBelow, FILL, type Hit, moveHits } from './hit.ts';
+import type { Stretch } from './stretch.ts';
 import { escapedOffsets, unescapeJson } from './tape.ts';
 
 /** A JSON string, without its quotes, that is part of a longer text. */
@@ -43,7 +44,7 @@ export class StreamCollector {
   }
 
   /** Streams may interleave, so ids and indexes part them. An id that occurs once names an event, not a stream. */
-  lanes(text: string): Piece[][] {
+  lanes(text: Stretch): Piece[][] {
     if (this.deltas.length < 2) return [];
     const ids = this.deltas.map(({ id }) => (id ? text.slice(id.start, id.end) : ''));
     const uses = new Map<string, number>();
@@ -67,14 +68,14 @@ export class StreamCollector {
 
 /** Reads pieces as one text. A hit over several leaves its marker in the first and nothing in the others. */
 export function readJoined(
-  text: string,
+  text: Stretch,
   pieces: Piece[],
   separator: string,
   hits: Hit[],
   read: (joined: string, hits: Hit[]) => void,
 ): void {
   const raws = pieces.map((piece) => text.slice(piece.start, piece.end));
-  const parts = raws.map((raw) => (raw.includes('\\') ? unescapeJson(raw) : raw));
+  const parts = raws.map(unescapeJson);
   const found: Hit[] = [];
   read(parts.join(separator), found);
   if (found.length === 0) return;
@@ -95,7 +96,8 @@ export function readJoined(
   }
   for (const [index, shares] of byPiece) {
     const toRaw = escapedOffsets(raws[index]);
-    moveHits(shares, (offset) => pieces[index].start + toRaw(offset));
+    const toText = text.offsetsIn(raws[index]);
+    moveHits(shares, (offset) => pieces[index].start + toText(toRaw(offset)));
     for (const share of shares) hits.push(share);
   }
 }

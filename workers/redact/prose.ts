@@ -66,6 +66,19 @@ const LEADS_UP =
 
 const RESOURCE_NAME = /^(?![a-z]+-[a-z]+-\d\d\d?$)[a-z]+(?:[_.-][a-z]*\d*)+$|^[A-Z\d_]+$|cred|secret|key|token|prod/;
 
+const shortestFor = (role: Role) => (role === 'pin' ? 3 : role === 'password' ? 6 : 10);
+
+/** Whether so many characters with no space among them begin from `start` up to `end`. */
+function hasWordOf(length: number, text: string, start: number, end: number): boolean {
+  for (let first = start; first < end && first + length <= text.length; ) {
+    let at = first + length - 1;
+    while (at >= first && text.charCodeAt(at) !== 32) at--;
+    if (at < first) return true;
+    first = at + 1;
+  }
+  return false;
+}
+
 /** `lead` is what stands between the name and the value. */
 function fits(role: Role, value: string, lead: string): boolean {
   const isTold = TELLS.test(lead.slice(-14)) || lead.trim() === '';
@@ -76,7 +89,7 @@ function fits(role: Role, value: string, lead: string): boolean {
         (/^(?=.*\d)[A-Za-z\d-]{6,40}$/.test(value) && !isTechnical(value) && wordShare(value) < 0.5))
     );
   if (
-    value.length < (role === 'password' ? 6 : 10) ||
+    value.length < shortestFor(role) ||
     /(?:^|[,;])[\w.-]+=[^=]|^[A-Z\d]+h?-[a-z]{5,}$|^[<{[/]|\]\(|:\/\//.test(value)
   )
     return false;
@@ -113,6 +126,7 @@ function toldPassword(ahead: string): [number, string] | undefined {
   return [match[0].lastIndexOf(value), value];
 }
 
+const DIGIT_IN_WORD = /\d(?:[^\s\d]|(?<=[^\s\d].))/;
 const DIGIT_WORD =
   /(?<=^|[\s"'`(“[>=,]|::)(?=[\w!@#$%^&*+?.-]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?.-]{7,39}(?<!\.)(?=[.,]?(?:[\s"'`)”\]<;]|$))/g;
 
@@ -158,7 +172,9 @@ const LATER_ARGUMENT = /["'], ?["']$|(?:auth|login|user|admin|root):? [a-z][\w.@
 
 /** The same for talk of logging in. This is how passwords given by position to an unknown command or call go. */
 export function findNearAccess(text: string, hits: Hit[], cue: number): void {
-  eachMatch(DIGIT_WORD, text.substr(cue, 125), ({ index: offset, 0: word }) => {
+  const ahead = text.substr(cue, 125);
+  if (!DIGIT_IN_WORD.test(ahead)) return;
+  eachMatch(DIGIT_WORD, ahead, ({ index: offset, 0: word }) => {
     const index = cue + offset;
     // In quotes, camel case is no sign of a variable.
     const spelled = /["']/.test(text[index - 1]) ? word.replace(/^[a-z]{3}/, 'Abc') : word;
@@ -189,12 +205,12 @@ export function findInProse(text: string, start: number, end: number, role: Role
     return;
   }
   const isLoose = role === 'maybe' || (role === 'likely' && ahead[0] !== ':');
-  const grouped = (isLoose ? BASE32_GROUPS : GROUPS).exec(ahead);
+  const grouped = isLoose ? ahead.includes(': ') && BASE32_GROUPS.exec(ahead) : GROUPS.exec(ahead);
   if (grouped && isGrouped(grouped[0]) && TELLS.test(ahead.slice(0, grouped.index)) && grouped.index < reach) {
     hits.push(hitAt(text, end + grouped.index, end + grouped.index + grouped[0].length, rule));
     return;
   }
-  const near = ahead.slice(0, reach + 12);
+  const near = ahead.slice(0, hasWordOf(shortestFor(role), text, end, end + reach + 12) ? reach + 12 : 0);
   for (let next = matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
     if (next[1]) break;
     const word = matchAt(WORD, text, end + next.index)?.[0].replace(/<\/.*/, '') ?? '';

@@ -7,17 +7,17 @@ import { FINDER } from './find.ts';
 import { countBelow, type Hit, remembering } from './hit.ts';
 import { composeCopy, type HitList, Holes } from './holes.ts';
 import { type Entry, fillText, Ledger, pointedBy, TERM } from './ledger.ts';
+import { beginPass, NO_FIELD, type Reader } from './pass.ts';
 import type { PointedValue, Redaction } from './redaction.ts';
-import type { PointedRange, Scanner, Scope } from './scanner.ts';
+import type { Outline, PointedRange, Scan, Scanner, Scope } from './scanner.ts';
 import { echoes } from './values.ts';
-import { beginPass, NO_FIELD, type Reader, readText } from './walk.ts';
+import { readText } from './walk.ts';
 
 /** A stretch of a source, with what each pass found in it. */
 interface Unit extends ByteRange {
   source: Source;
   scope: Scope;
-  hasDeltas?: boolean;
-  encoded?: number[];
+  outline?: Outline;
   found?: Uint32Array;
   echoed?: Uint32Array;
   /** The generation of needles that `echoed` answers. */
@@ -34,7 +34,7 @@ let lastNeedlesId = 0;
 
 /** Overlapping stretches that cover the chunks with streamed deltas. */
 function streamWindows(chunks: Unit[]): ByteRange[] {
-  const streamed = chunks.filter((chunk) => chunk.hasDeltas);
+  const streamed = chunks.filter((chunk) => chunk.outline?.hasDeltas);
   const windows: ByteRange[] = [];
   for (let first = 0, last = -1; last < streamed.length - 1; ) {
     last++;
@@ -159,16 +159,19 @@ class Redactor implements Redaction {
   private async spread(
     units: Unit[],
     tick: Tick,
-    work: (scanner: Scanner, unit: Unit, bytes: Uint8Array) => Promise<void>,
+    work: (scanner: Scanner, unit: Unit, bytes: Uint8Array) => Promise<Scan>,
   ): Promise<void> {
     let next = 0;
     let done = 0;
     const drain = async (scanner: Scanner) => {
+      let room: ArrayBufferLike = new ArrayBuffer(0);
       try {
         while (next < units.length) {
           const unit = units[next++];
-          const bytes = (await unit.source.read(unit.start, unit.end)).slice();
-          await work(scanner, unit, transfer(bytes, [bytes.buffer]));
+          const size = unit.end - unit.start;
+          if (size > room.byteLength) room = new ArrayBuffer(size + (size >> 3));
+          const bytes = await unit.source.readInto(new Uint8Array(room, 0, size), unit.start);
+          room = (await work(scanner, unit, transfer(bytes, [room]))).bytes.buffer;
           await tick(++done / units.length);
         }
       } finally {
@@ -186,9 +189,9 @@ class Redactor implements Redaction {
       tick,
       async (scanner, unit, bytes) => {
         const scan = await scanner.find(bytes, unit.scope);
-        unit.hasDeltas = scan.hasDeltas;
-        unit.encoded = scan.encoded;
+        unit.outline = scan.outline;
         unit.found = this.ledger.record(scan, true);
+        return scan;
       },
     );
   }
@@ -213,8 +216,10 @@ class Redactor implements Redaction {
       try {
         await Promise.all(scanners.slice(0, stale.length).map((scanner) => scanner.learn(id, needles)));
         await this.spread(stale, tick, async (scanner, unit, bytes) => {
-          unit.echoed = this.ledger.record(await scanner.echo(bytes, unit.scope, id, unit.encoded ?? []), false);
+          const scan = await scanner.echo(bytes, unit.scope, id, unit.outline as Outline);
+          unit.echoed = this.ledger.record(scan, false);
           unit.echoedFor = generation;
+          return scan;
         });
       } finally {
         await Promise.all(scanners.map((scanner) => scanner.forget(id)));
@@ -243,8 +248,10 @@ class Redactor implements Redaction {
     const stale = chunks.flat().filter((unit) => JSON.stringify(rangesOf(unit)) !== (unit.pointedFor ?? '[]'));
     await this.spread(stale, tick, async (scanner, unit, bytes) => {
       const ranges = rangesOf(unit);
-      unit.pointed = ranges.length > 0 ? this.ledger.record(await scanner.point(bytes, ranges), false) : undefined;
+      const scan = await scanner.point(bytes, ranges);
+      unit.pointed = this.ledger.record(scan, false);
       unit.pointedFor = JSON.stringify(ranges);
+      return scan;
     });
   }
 

@@ -1,5 +1,7 @@
+import type { Key, Keys } from './keys.ts';
 import { isCredentialIn, isSensitive, type Name, nameOf, type Role, roleInPhrase, unsure } from './names.ts';
 import { isCookieSecret } from './positions.ts';
+import type { Stretch } from './stretch.ts';
 import { type Tape, TOKEN } from './tape.ts';
 
 /** An object or array that the walk is inside. */
@@ -15,10 +17,11 @@ export interface Frame {
   inPayload: boolean;
   inDelta: boolean;
   /** What the members that name things say of the member that holds the value. Worked out when first needed. */
-  siblings?: Siblings;
+  siblings: Siblings | undefined;
   /** The roles of a table's columns, for the rows in it and for the cells of one row. */
-  columns?: Role[];
+  columns: Role[] | undefined;
   position: number;
+  parent: Frame | undefined;
 }
 
 interface Siblings {
@@ -32,18 +35,29 @@ interface Siblings {
   guards: boolean;
 }
 
+const LONGEST_NAME = 200;
 const MEMORY_TOOL = /^(?:memory_(?:search|get|list|recall)|(?:search|recall|retrieve|load)_memor(?:y|ies))$/;
 const FAILURE = /^\W*(?:\w*error|fail|could not|exception|no )/i;
 
 /** What the JSON around a value says of it: its key, its siblings, its column or the element before it. */
 export class Roles {
   constructor(
-    private readonly text: string,
+    private readonly stretch: Stretch,
     private readonly tape: Tape,
+    private readonly keys: Keys,
   ) {}
 
+  keyAt(token: number): Key {
+    return this.keys.at(this.stretch, this.tape.start[token], this.tape.end[token]);
+  }
+
   private rawAt(token: number): string {
-    return this.text.slice(this.tape.start[token], this.tape.end[token]);
+    return this.stretch.slice(this.tape.start[token], this.tape.end[token]);
+  }
+
+  private mayName(token: number): boolean {
+    const size = this.tape.end[token] - this.tape.start[token];
+    return size <= LONGEST_NAME || (size <= 3 * LONGEST_NAME && this.rawAt(token).length <= LONGEST_NAME);
   }
 
   siblingsOf(frame: Frame): Siblings {
@@ -53,7 +67,7 @@ export class Roles {
     let isFlagged = false;
     for (let token = frame.token + 1; token < frame.end - 1; token = tape.after(token)) {
       if (tape.type[token] !== TOKEN.key) continue;
-      const key = this.rawAt(token);
+      const { text: key, name } = this.keyAt(token);
       if (key === 'user' || key === 'username' || key === 'ssid' || key === 'secret') siblings.hasUser = true;
       if (key === 'logprob' || key === 'kty') siblings.type = key;
       if (
@@ -62,8 +76,8 @@ export class Roles {
         this.rawAt(token + 1) === 'true'
       )
         isFlagged = true;
-      if (tape.type[token + 1] !== TOKEN.string || tape.end[token + 1] - tape.start[token + 1] > 200) continue;
-      const { half, role: keyRole } = nameOf(key);
+      if (tape.type[token + 1] !== TOKEN.string || !this.mayName(token + 1)) continue;
+      const { half, role: keyRole } = name;
       if (key === 'entity_id' || keyRole === 'enum')
         siblings.guards ||= /^(?:alarm|lock)\w*\.|(?:^|_)(?:t?otp|mfa|2fa)$/.test(this.rawAt(token + 1));
       if (keyRole === 'enum' && siblings.type !== 'Secret' && /type$|^event$|^kind$/i.test(key))
@@ -97,7 +111,7 @@ export class Roles {
         name.payload &&
         key !== 'input' &&
         MEMORY_TOOL.test(said) &&
-        !FAILURE.test(this.text.substr(this.tape.start[token], 80))
+        !FAILURE.test(this.stretch.text.substr(this.tape.start[token], 80))
       )
         return 'memory';
       else if (described) return role;

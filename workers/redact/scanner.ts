@@ -1,10 +1,12 @@
+import { transfer } from 'comlink';
 import { MARKER } from '../../src/model/redaction.ts';
 import type { ByteRange } from '../read/source.ts';
 import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
-import { eachMatch, type Hit, hasMarker, moveHits, type Rule } from './hit.ts';
-import { byteOffsets } from './layers.ts';
-import { beginPass, NO_FIELD, type Pass, type Reader, SEEN_SLOTS, Walk } from './walk.ts';
+import { countBelow, eachMatch, type Hit, type Rule } from './hit.ts';
+import { beginPass, type Pass, type Reader, SEEN_SLOTS } from './pass.ts';
+import { Stretch } from './stretch.ts';
+import { Walk } from './walk.ts';
 
 /** Numbers in `Scan.hits` for each hit: start and end in bytes, the index of its value, and its fill. */
 export const HIT_WIDTH = 4;
@@ -17,9 +19,17 @@ export interface Scan {
   rules: Rule[];
   /** Markers that the input already has. */
   markers: string[];
+  /** Those that were scanned, to hold the next chunk. New memory costs more than the copy into it. */
+  bytes: Uint8Array;
+}
+
+/** What the first pass learns of a chunk, so that the second need not read all of it. Offsets are in bytes. */
+export interface Outline {
   hasDeltas: boolean;
-  /** Where the text has to be decoded or joined before it is searched. Only `echo` can use these offsets. */
-  encoded: number[];
+  /** Where the text has to be decoded or joined before it is searched. */
+  encoded: Uint32Array;
+  /** Where a part that can be read by itself begins. The first is 0. */
+  breaks: Uint32Array;
 }
 
 /** `records` reads each string by itself; `streams` reads only the texts that streamed deltas spell together. */
@@ -31,40 +41,52 @@ export interface PointedRange extends ByteRange {
 
 /** The work on one stretch of a source, which begins and ends between records. */
 export interface Scanner {
-  find(bytes: Uint8Array, scope: Scope): Promise<Scan>;
+  find(bytes: Uint8Array, scope: Scope): Promise<Scan & { outline: Outline }>;
   /** Keeps needles under `id` until `forget`. */
   learn(id: number, needles: Needles): Promise<void>;
-  echo(bytes: Uint8Array, scope: Scope, id: number, encoded: number[]): Promise<Scan>;
+  echo(bytes: Uint8Array, scope: Scope, id: number, outline: Outline): Promise<Scan>;
   forget(id: number): Promise<void>;
   point(bytes: Uint8Array, ranges: PointedRange[]): Promise<Scan>;
 }
 
-const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
+const SHORTEST_PART = 1 << 10;
 
 /** What each reader saw in its last chunk. */
 const lastSeen = new WeakMap<Reader, Pass['seen']>();
 
-function readBytes(bytes: Uint8Array, reader: Reader, scope: Scope, encoded: number[] = []) {
-  const text = UTF8.decode(bytes);
-  const hits: Hit[] = [];
-  const pass = beginPass(
-    reader,
-    lastSeen.get(reader) ?? new Array(reader.shortest > 1 ? SEEN_SLOTS : 0).fill(undefined),
-  );
-  const suspects = scope === 'records' ? reader.suspects?.(text).concat(encoded, text.length) : undefined;
-  const walk = new Walk(text, pass, 0, hits, scope === 'streams', suspects && Uint32Array.from(suspects).sort());
-  if (suspects?.length !== 1) walk.read(NO_FIELD, true);
-  if (scope === 'streams') walk.readStreams();
-  if (text.length !== bytes.length)
-    moveHits(
-      hits.toSorted((a, b) => a.start - b.start),
-      byteOffsets(text),
-    );
+function nextPass(reader: Reader): Pass {
+  const pass = beginPass(reader, lastSeen.get(reader) ?? new Array(SEEN_SLOTS).fill(undefined));
   lastSeen.set(reader, pass.seen);
-  return { text, hits, hasDeltas: walk.streams.found, encoded: pass.encoded };
+  return pass;
 }
 
-function pack(hits: Hit[], markers: string[] = [], hasDeltas = false, encoded: number[] = []): Scan {
+/** Adds the hits in `bytes`, counted from `base`. Given `suspects`, it passes over what holds none of them. */
+function readBytes(bytes: Uint8Array, base: number, pass: Pass, scope: Scope, hits: Hit[], suspects?: Uint32Array) {
+  const stretch = Stretch.of(bytes);
+  const first = hits.length;
+  const walk = new Walk(stretch, pass, 0, hits, scope === 'streams', suspects);
+  walk.read('none', false, true);
+  if (scope === 'streams') walk.readStreams();
+  for (let index = first; index < hits.length; index++) {
+    hits[index].start += base;
+    hits[index].end += base;
+  }
+  return { text: stretch.text, walk };
+}
+
+/** Reads each run of neighbouring parts that have a suspect. */
+function readSuspects(bytes: Uint8Array, suspects: Uint32Array, breaks: Uint32Array, pass: Pass, hits: Hit[]): void {
+  const endOf = (part: number) => breaks[part + 1] ?? bytes.length;
+  for (let first = 0, next = 0; first < suspects.length; first = next) {
+    let part = countBelow(breaks, suspects[first] + 1) - 1;
+    const start = breaks[part];
+    for (next = first + 1; suspects[next] < endOf(part + 1); next++) if (suspects[next] >= endOf(part)) part++;
+    const within = suspects.subarray(first, next).map((offset) => offset - start);
+    readBytes(bytes.subarray(start, endOf(part)), start, pass, 'records', hits, within);
+  }
+}
+
+function pack(bytes: Uint8Array, hits: Hit[], markers: string[] = []): Scan {
   const indexes = new Map<string, number>();
   const rules: Rule[] = [];
   const packed = new Uint32Array(hits.length * HIT_WIDTH);
@@ -82,39 +104,43 @@ function pack(hits: Hit[], markers: string[] = [], hasDeltas = false, encoded: n
   let length = 0;
   const valueEnds = Uint32Array.from(values, (value) => (length += value.length));
   // The extra part makes even a lone value a copy, which lets go of the chunk that it was cut from.
-  return { hits: packed, values: [...values, ' '].join(''), valueEnds, rules, markers, hasDeltas, encoded };
+  const scan = { hits: packed, values: [...values, ' '].join(''), valueEnds, rules, markers, bytes };
+  return transfer(scan, [bytes.buffer]);
 }
 
 export function createScanner(): Scanner {
   const readers = new Map<number, Reader>();
   return {
     async find(bytes, scope) {
-      const { text, hits, hasDeltas, encoded } = readBytes(bytes, FINDER, scope);
+      const hits: Hit[] = [];
+      const pass = nextPass(FINDER);
+      const { text, walk } = readBytes(bytes, 0, pass, scope, hits);
       const markers = new Set<string>();
-      if (hasMarker(text)) eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
-      return pack(hits, structuredClone([...markers]), hasDeltas, encoded);
+      eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
+      const breaks = Uint32Array.from(walk.tape.breaks(SHORTEST_PART));
+      const outline = { hasDeltas: walk.streams.found, encoded: Uint32Array.from(pass.encoded), breaks };
+      return Object.assign(pack(bytes, hits, structuredClone([...markers])), { outline });
     },
     async learn(id, needles) {
       readers.set(id, createEchoReader(needles));
     },
-    async echo(bytes, scope, id, encoded) {
+    async echo(bytes, scope, id, { encoded, breaks }) {
       const reader = readers.get(id);
       if (!reader) throw new Error('The scanner was not told what to look for.');
-      return pack(readBytes(bytes, reader, scope, encoded).hits);
+      const hits: Hit[] = [];
+      const sifted = scope === 'records' && reader.suspects?.(bytes);
+      if (sifted) readSuspects(bytes, Uint32Array.from([...sifted, ...encoded]).sort(), breaks, nextPass(reader), hits);
+      else readBytes(bytes, 0, nextPass(reader), scope, hits);
+      return pack(bytes, hits);
     },
     async forget(id) {
       readers.delete(id);
     },
     async point(bytes, ranges) {
-      return pack(
-        ranges.flatMap(({ start, end, values }) =>
-          readBytes(bytes.subarray(start, end), createPointedReader(values), 'records').hits.map((hit) => ({
-            ...hit,
-            start: start + hit.start,
-            end: start + hit.end,
-          })),
-        ),
-      );
+      const hits: Hit[] = [];
+      for (const { start, end, values } of ranges)
+        readBytes(bytes.subarray(start, end), start, beginPass(createPointedReader(values)), 'records', hits);
+      return pack(bytes, hits);
     },
   };
 }

@@ -6,6 +6,7 @@ export const TOKEN = { key: 0, string: 1, number: 2, literal: 3, object: 4, arra
 /** Where the tokens of JSON lie. Strings and keys are without their quotes; `text` is whatever was not JSON. */
 export class Tape {
   length = 0;
+  hasText = false;
   type = new Uint8Array(64);
   start = new Int32Array(64);
   /** For an object or array: the index of the first token after it. */
@@ -18,6 +19,14 @@ export class Tape {
     this.end[this.length++] = end;
   }
 
+  /** Neighbouring lines of text make one token. */
+  addText(start: number, end: number): void {
+    const last = this.length - 1;
+    if (this.type[last] === TOKEN.text && start - this.end[last] < 4) this.end[last] = end;
+    else this.add(TOKEN.text, start, end);
+    this.hasText = true;
+  }
+
   holdsOthers(token: number): boolean {
     return this.type[token] === TOKEN.object || this.type[token] === TOKEN.array;
   }
@@ -25,6 +34,18 @@ export class Tape {
   /** The token after this one and all that it holds. */
   after(token: number): number {
     return this.holdsOthers(token) ? this.end[token] : token + 1;
+  }
+
+  /** Offsets at least `apart` from each other at which reading can begin anew, since nothing is open there. */
+  breaks(apart: number): number[] {
+    const breaks = [0];
+    // Damage is read together with what surrounds it.
+    if (this.hasText) return breaks;
+    for (let token = 0; token < this.length; token = this.after(token)) {
+      const isFree = this.holdsOthers(token) && this.type[token - 1] !== TOKEN.key;
+      if (isFree && this.start[token] - breaks[breaks.length - 1] >= apart) breaks.push(this.start[token]);
+    }
+    return breaks;
   }
 
   private grow(): void {
@@ -40,7 +61,10 @@ export class Tape {
 
 const LITERAL = /true|false|null|NaN|-?Infinity/y;
 const EVENT_DATA = /data: ?(?=[[{"])/y;
+/** As a stretch of bytes spells it. */
+const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 const UP_TO_QUOTE = /[^"\n]*/y;
+const DAMAGE_LEAD = 600;
 const DAMAGE_REACH = 1 << 16;
 
 const inNumber = (code: number) => isDigit(code) || code === 46 || code === 45 || code === 43 || (code | 32) === 101;
@@ -71,6 +95,7 @@ export function readTape(text: string, tape: Tape, tolerant: boolean): boolean {
   let lineHasKey = false;
   let damageEnd = 0;
   tape.length = 0;
+  tape.hasText = false;
 
   for (let at = 0; at < text.length; ) {
     const code = text.charCodeAt(at);
@@ -106,12 +131,14 @@ export function readTape(text: string, tape: Tape, tolerant: boolean): boolean {
       const runsOn =
         start === lineStart && !/^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?\s*(?:[,\]}]|$)/i.test(text.slice(start, lineEnd));
       if (runsOn && !tolerant) return false;
-      if (runsOn) addText(lineStart, lineEnd);
+      if (runsOn) tape.addText(lineStart, lineEnd);
       else tape.add(TOKEN.number, start, at);
       if (runsOn) at = lineEnd;
     } else if (matchAt(LITERAL, text, at)) {
       tape.add(TOKEN.literal, at, LITERAL.lastIndex);
       at = LITERAL.lastIndex;
+    } else if (text.startsWith(BYTE_ORDER_MARK, at)) {
+      at += BYTE_ORDER_MARK.length;
     } else if (!tolerant) {
       return false;
     } else if (matchAt(EVENT_DATA, text, at)) {
@@ -122,30 +149,26 @@ export function readTape(text: string, tape: Tape, tolerant: boolean): boolean {
       const next = UP_TO_QUOTE.lastIndex;
       if (next > damageEnd) {
         damageEnd = Math.min(lineEnd, next + DAMAGE_REACH);
-        tape.add(TOKEN.text, Math.max(lineStart, at - 200), damageEnd);
+        tape.add(TOKEN.text, Math.max(lineStart, at - DAMAGE_LEAD), damageEnd);
+        tape.hasText = true;
       }
       at = next;
     } else {
       tape.length = lineToken;
       while (open.length > 0 && open[open.length - 1] >= lineToken) open.pop();
-      addText(lineStart, lineEnd);
+      tape.addText(lineStart, lineEnd);
       at = lineEnd;
     }
   }
   for (const holder of open) tape.end[holder] = tape.length;
   return true;
-
-  function addText(start: number, end: number): void {
-    const last = tape.length - 1;
-    if (tape.type[last] === TOKEN.text && start - tape.end[last] < 4) tape.end[last] = end;
-    else tape.add(TOKEN.text, start, end);
-  }
 }
 
 const ESCAPED: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
 /** The text of a JSON string, given without its quotes. Damaged escapes are read as far as they go. */
 export function unescapeJson(raw: string): string {
+  if (!raw.includes('\\')) return raw;
   try {
     return JSON.parse(`"${raw}"`);
   } catch {

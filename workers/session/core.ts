@@ -18,7 +18,6 @@ const NOTHING_LEFT = 'No trace came out of it. Get the archive again, or open th
 /** Opening, scanning, searching, and the downloads that every trace has. */
 export function createCoreApi(session: Session): CoreApi {
   const { files } = session;
-  let generation = 0;
   let latestSearch = 0;
 
   const problems = (): Problem[] => {
@@ -38,7 +37,6 @@ export function createCoreApi(session: Session): CoreApi {
     // Copied here and transferred, so that the page's thread does not pay for the copy.
     const copies = structuredClone(columns);
     const described: Overview = {
-      generation: ++generation,
       complete,
       stepCount: count,
       files: files.files.map(({ source, importer, gzipped, archive }) => ({
