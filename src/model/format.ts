@@ -1,9 +1,10 @@
 export const UNKNOWN = '–';
 
-const COUNT = new Intl.NumberFormat('en-US');
+/** Not through Intl, whose tables take longer to load than a small trace takes to read. */
+export const groupDigits = (number: string): string => number.replace(/(?<=^-?\d+)(?=(?:\d{3})+(?!\d))/g, ',');
 
 export function formatCount(count: number | null): string {
-  return count === null || Number.isNaN(count) ? UNKNOWN : COUNT.format(count);
+  return count === null || Number.isNaN(count) ? UNKNOWN : groupDigits(String(Number(count.toFixed(3))));
 }
 
 /** "1 step", "1,204 steps". */

@@ -1,4 +1,4 @@
-import { formatCount, plural, UNKNOWN } from './format.ts';
+import { formatCount, groupDigits, plural, UNKNOWN } from './format.ts';
 import type { RunIndex } from './run.ts';
 import type { StepIndex } from './step.ts';
 
@@ -12,11 +12,10 @@ export interface Cost {
 }
 
 function formatUsd(usd: number): string {
-  const digits =
-    usd >= 1 || usd === 0
-      ? { minimumFractionDigits: 2, maximumFractionDigits: 2 }
-      : { minimumSignificantDigits: 2, maximumSignificantDigits: 2 };
-  return `$${usd.toLocaleString('en-US', digits)}`;
+  // Below a dollar, two significant digits.
+  const rounded = Math.abs(usd) >= 1 ? usd : Number(usd.toPrecision(2));
+  const decimals = usd >= 1 || usd === 0 ? 2 : 1 - Math.floor(Math.log10(Math.abs(rounded)));
+  return `$${groupDigits(rounded.toFixed(Math.max(0, Math.min(20, decimals))))}`;
 }
 
 /** "$1.20" as recorded, "≈ $0.031" when estimated, "≥ $0.031" when only part is priced. */

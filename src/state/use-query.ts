@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { CANCELLED } from '../model/engine.ts';
 import { engine, overview, type RemoteEngine, revision } from './trace.ts';
 
@@ -17,14 +17,21 @@ interface Answer<T> {
   error?: string;
 }
 
-/** Asks the worker, and again whenever `inputs`, the trace or the redaction change. */
-export function useQuery<T>(ask: (engine: RemoteEngine) => Promise<T>, inputs: unknown[]): Query<T> {
+/**
+ * Asks the worker, and again whenever `inputs`, the trace or the redaction change. It answers in turn, so a question
+ * about a whole run is asked `afterPaint`, behind those that the rows wait for.
+ */
+export function useQuery<T>(
+  ask: (engine: RemoteEngine) => Promise<T>,
+  inputs: unknown[],
+  { afterPaint = false } = {},
+): Query<T> {
   const [answer, setAnswer] = useState<Answer<T> | null>(null);
   const [attempt, setAttempt] = useState(0);
   const remote = engine.value;
   const asked = { revision: revision.value, inputs: [...inputs, attempt, overview.value] };
 
-  useLayoutEffect(() => {
+  (afterPaint ? useEffect : useLayoutEffect)(() => {
     let wanted = true;
     if (remote) {
       ask(remote).then(

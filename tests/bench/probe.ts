@@ -68,6 +68,8 @@ function installProbe(): void {
 }
 
 const PATIENCE_MS = 5 * 60_000;
+/** The browser is still busy with its new window when the page has loaded, and no person chooses a file sooner. */
+const SETTLE_MS = 1000;
 
 /** Runs `work` on a page with a process of its own, so that no repeat inherits a warm heap or compiled code. */
 export async function inFreshPage<Result>(
@@ -83,6 +85,7 @@ export async function inFreshPage<Result>(
     await context.addInitScript(`globalThis.__name = (value) => value; (${installProbe})();`);
     const page = await context.newPage();
     await page.goto(address);
+    await page.waitForTimeout(SETTLE_MS);
     return await work(page);
   } finally {
     clearTimeout(watchdog);

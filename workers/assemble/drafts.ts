@@ -76,6 +76,7 @@ export class Drafts {
   private readonly runsByFormat = new Map<FormatId, Map<string, RunState>>();
   private lastSlot: Slot = -1;
   private lastSource = -1;
+  private lastParent: { id: string; slots: Map<string, Slot>; slot: Slot } | undefined;
 
   constructor(readonly fileName: (source: number) => string) {}
 
@@ -136,6 +137,13 @@ export class Drafts {
     return slots.get(id) ?? this.newSlot(id, id, slots);
   }
 
+  /** Neighbouring records mostly share their parent, and comparing two ids is cheaper than looking one up. */
+  private parentSlot(id: string, slots: Map<string, Slot>): Slot {
+    if (this.lastParent?.slots !== slots || this.lastParent.id !== id)
+      this.lastParent = { id, slots, slot: this.slotOf(id, slots) };
+    return this.lastParent.slot;
+  }
+
   private newSlot(id: string, shownId: string, slots: Map<string, Slot>): Slot {
     const slot = this.table.add();
     slots.set(id, slot);
@@ -177,9 +185,10 @@ export class Drafts {
     if (places.length > 0 && this.repeatsId(slot, draft)) {
       const another = this.isAnotherStep(slot, draft, slots, endsAreFinal);
       if (another) slot = this.newSlot(draft.id, `${draft.id}${REPEAT_SUFFIX}${this.table.count}`, slots);
+      this.lastParent = undefined;
       if (another || endsAreFinal) this.problem(another ? REPEATED_ID : COPIED_STEP, places[0].source, places[0].line);
     }
-    const parent = draft.parentId === undefined ? -1 : this.slotOf(draft.parentId, slots);
+    const parent = draft.parentId === undefined ? -1 : this.parentSlot(draft.parentId, slots);
     const judges = draft.judges === undefined ? -1 : this.slotOf(draft.judges, slots);
     const c = this.table.columns;
     if (!(c.seen[slot] & Seen.declared)) {

@@ -1,10 +1,10 @@
 import { BlobBuilder } from '../read/blob-builder.ts';
-import { Source } from '../read/source.ts';
+import { blocksOf } from '../read/blocks.ts';
 import type { Tick } from '../session/context.ts';
 
 /** The browser's own deflate, with progress and cancelling. */
 export async function compress(plain: Blob, format: CompressionFormat, tick: Tick): Promise<Blob> {
-  const blocks = new Source('', plain).stream();
+  const blocks = blocksOf(plain);
   const output = new BlobBuilder();
   let done = 0;
   const input = new ReadableStream({

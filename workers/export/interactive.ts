@@ -1,13 +1,13 @@
 import { strFromU8 } from 'fflate';
 import { EMBEDDED_PART, type InteractiveApi } from '../../src/model/interactive.ts';
-import { Source } from '../read/source.ts';
+import { blocksOf } from '../read/blocks.ts';
 import type { Context, Tick } from '../session/context.ts';
 import { compress } from './compress.ts';
 
 /** One element a block, so that the page which opens them never needs one huge string. */
 export async function packCopy(copy: Blob, tick: Tick): Promise<Blob> {
   const elements: Blob[] = [];
-  for await (const block of new Source('', await compress(copy, 'gzip', tick)).stream()) {
+  for await (const block of blocksOf(await compress(copy, 'gzip', tick))) {
     // Base64 has no `<`, so no trace can close the element.
     const base64 = btoa(strFromU8(block, true));
     elements.push(new Blob([`<script type="text/plain" class="${EMBEDDED_PART}">${base64}</script>\n`]));

@@ -38,7 +38,7 @@ export function time(value: unknown, unitsPerMs = 1): number | undefined {
     const count = number(value);
     return count === undefined ? undefined : count / unitsPerMs;
   }
-  return utcTime(value) ?? zonedTime(value);
+  return UTC_TIME.test(value) ? utcTime(value) : zonedTime(value);
 }
 
 /** For a format of calendar times, where a count is seconds or milliseconds by its size, and 0 or -1 is unset. */
@@ -49,39 +49,34 @@ export function epochTime(value: unknown): number | undefined {
   return isDate || read >= 1e11 ? read : read * 1000;
 }
 
-/** NaN unless every character is a digit. */
-function digits(value: string, from: number, to: number): number {
-  let read = 0;
-  for (let at = from; at < to; at++) {
-    const digit = value.charCodeAt(at) - 48;
-    read = digit >= 0 && digit <= 9 ? read * 10 + digit : Number.NaN;
-  }
-  return read;
-}
+/** The shapes that nearly every trace uses. */
+const UTC_TIME =
+  /^[1-9]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|\+00:00)?$/;
 
 // Nearly all times of a trace fall on one day.
 let lastDate = 0;
 let lastDateMs = 0;
 
-/** The shapes that nearly every trace uses, read without a regular expression or a new string. */
-function utcTime(value: string): number | undefined {
-  const end = value.length - (value.endsWith('Z') ? 1 : value.endsWith('+00:00') ? 6 : 0);
-  const punctuated = value[7] === '-' && (value[10] === 'T' || value[10] === ' ') && value[13] === ':';
-  if (!punctuated || value[16] !== ':' || (end !== 19 && (value[19] !== '.' || end > 29))) return undefined;
-  const year = digits(value, 0, 4);
-  const month = digits(value, 5, 7);
-  const day = digits(value, 8, 10);
-  const hour = digits(value, 11, 13);
-  const minute = digits(value, 14, 16);
-  const second = digits(value, 17, 19);
-  const fraction = digits(value, 20, end);
-  const isDate = year >= 100 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
-  if (!(isDate && hour < 24 && minute < 60 && second < 60 && fraction >= 0)) return undefined;
-  const date = (year * 100 + month) * 100 + day;
-  if (date !== lastDate) lastDateMs = Date.UTC(year, month - 1, day);
+/** Makes no new string, which is most of what `zonedTime` costs. */
+function utcTime(value: string): number {
+  let date = 0;
+  let clock = 0;
+  let fraction = 0;
+  let scale = 1;
+  for (let at = 0; at < value.length; at++) {
+    const digit = value.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9) {
+      if (at >= 19 && value[at] !== '.') break;
+    } else if (at < 10) date = date * 10 + digit;
+    else if (at < 19) clock = clock * (at % 3 === 2 ? 6 : 10) + digit;
+    else {
+      fraction = fraction * 10 + digit;
+      scale *= 10;
+    }
+  }
+  if (date !== lastDate) lastDateMs = Date.parse(`${value.slice(0, 10)}T00:00Z`);
   lastDate = date;
-  const whole = lastDateMs + ((hour * 60 + minute) * 60 + second) * 1000;
-  return whole + (end === 23 ? fraction : (fraction * 1000) / 10 ** (end - 20));
+  return lastDateMs + clock * 1000 + (fraction * 1000) / scale;
 }
 
 function zonedTime(value: string): number | undefined {

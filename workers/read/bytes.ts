@@ -108,7 +108,9 @@ export function startsWith(bytes: Uint8Array, at: number, ascii: string): boolea
   return true;
 }
 
-const ONES = 0x01010101;
+/** The top bit of the first byte that is a quote, a backslash or a control character. Flipping bit 1 puts a quote below a space. */
+const stopsIn = (word: number) =>
+  (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
 
 /**
  * From inside a string: its closing quote, the line break that cuts it off, or the length. Most of a trace is
@@ -118,19 +120,13 @@ export function stringEnd(bytes: Uint8Array, words: DataView, from: number): num
   const length = bytes.length;
   let at = from;
   while (at < length) {
-    if (at + 4 <= length) {
-      const word = words.getInt32(at, true);
-      const quotes = word ^ 0x22222222;
-      const backslashes = word ^ 0x5c5c5c5c;
-      const stops =
-        (((quotes - ONES) & ~quotes) | ((backslashes - ONES) & ~backslashes) | ((word - 0x0e0e0e0e) & ~word)) &
-        0x80808080;
-      if (stops === 0) {
-        at += 4;
-        continue;
-      }
-      at += (31 - Math.clz32(stops & -stops)) >> 3;
+    let stops = 0;
+    for (; at + 4 <= length; at += 4) {
+      stops = stopsIn(words.getInt32(at, true));
+      if (stops !== 0) break;
     }
+    if (stops !== 0) at += (31 - Math.clz32(stops & -stops)) >> 3;
+    else if (at === length) break;
     const byte = bytes[at];
     if (byte === QUOTE || byte === LF || byte === CR) return at;
     at += byte === BACKSLASH && at + 1 < length && bytes[at + 1] > CR ? 2 : 1;

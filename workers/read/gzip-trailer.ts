@@ -1,6 +1,6 @@
 // A gzip file ends with its last part's checksum and size. Tapes and block devices add zeros after them.
 import type { Tick } from '../session/context.ts';
-import { bytesOf } from './source.ts';
+import { bytesOf } from './blocks.ts';
 
 const TRAILER_BYTES = 8;
 /** An empty part has a trailer of zeros, and its data ends in one more. */

@@ -4,10 +4,10 @@ import { formatBytes, formatCount } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { Tick } from '../session/context.ts';
 import { BlobBuilder } from './blob-builder.ts';
+import { blocksOf, bytesOf } from './blocks.ts';
 import { crc32 } from './crc.ts';
 import { readTrailer } from './gzip-trailer.ts';
 import { Refusal } from './refusal.ts';
-import { bytesOf, Source } from './source.ts';
 import { DEFLATED, readDirectory, STORED, startOfData, type ZipEntry } from './zip-directory.ts';
 
 /** A plain file: one that was given, or one that came out of an archive. */
@@ -169,7 +169,7 @@ class Unpacker {
       }
     };
     let done = 0;
-    for await (const block of new Source('', packed).stream()) {
+    for await (const block of blocksOf(packed)) {
       for (let at = 0; at < block.length; at += PUSH_BYTES) {
         const chunk = block.subarray(at, at + PUSH_BYTES);
         done += chunk.length;

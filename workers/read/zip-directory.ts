@@ -1,5 +1,5 @@
 // The directory at a zip's end. Only it tells where a stored member ends, and how much the whole unpacks to.
-import { bytesOf } from './source.ts';
+import { bytesOf } from './blocks.ts';
 
 export const STORED = 0;
 export const DEFLATED = 8;

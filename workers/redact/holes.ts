@@ -1,4 +1,5 @@
-import { bytesOf, type Source } from '../read/source.ts';
+import { bytesOf } from '../read/blocks.ts';
+import type { Source } from '../read/source.ts';
 import type { Tick } from '../session/context.ts';
 import { countBelow, FILL } from './hit.ts';
 import { type Entry, fillText, type Ledger } from './ledger.ts';

@@ -6,12 +6,13 @@ import { fileProblem } from '../assemble/problems.ts';
 import { CUT_TOO_EARLY, type Detection, detect, detectAnother, FLUSH_FIRST } from '../importers/detect.ts';
 import type { Importer, RecordHandler } from '../importers/importer.ts';
 import { createRouter } from '../importers/route.ts';
+import { bytesOf } from '../read/blocks.ts';
 import { CR, LF, NOT_UTF8, unfinishedCharacter } from '../read/bytes.ts';
 import { transposing } from '../read/columns.ts';
 import { mendSource } from '../read/mend.ts';
 import { RecordReader } from '../read/reader.ts';
 import { Refusal } from '../read/refusal.ts';
-import { bytesOf, Source } from '../read/source.ts';
+import { Source } from '../read/source.ts';
 import type { Member } from '../read/unpack.ts';
 import type { Tick } from './context.ts';
 
@@ -122,7 +123,7 @@ export class OpenFiles {
     const gained = tail.subarray(overlap.length, Math.max(tail.lastIndexOf(LF), tail.lastIndexOf(CR)) + 1);
     if (gained.length === 0) return false;
 
-    await source.append(new Blob([gained]));
+    source.append(gained);
     if (file.reader) {
       source.cuts.pop();
       file.reader.push(gained, true);

@@ -13,7 +13,7 @@ import { PhraseText, ShowSteps } from './phrase.tsx';
 export function Verdict() {
   const [explaining, setExplaining] = useState(false);
   const index = runIndex.value;
-  const query = useQuery((engine) => engine.diagnosis.verdict(index), [index]);
+  const query = useQuery((engine) => engine.diagnosis.verdict(index), [index], { afterPaint: true });
   const verdict = query.pending ? undefined : query.value;
   const run = currentRun.value;
   if (!run) return null;

@@ -54,7 +54,9 @@ function SpentFigures({ tokens, cost }: Spent) {
 /** The Summary's row of figures. */
 export function RunFigures() {
   const run = currentRun.value;
-  const spent = useQuery(async (engine) => run && engine.statistics.spent(run.index), [run?.index]);
+  const spent = useQuery(async (engine) => run && engine.statistics.spent(run.index), [run?.index], {
+    afterPaint: true,
+  });
   if (!run) return null;
   const { toolCalls, failedToolCalls } = run.totals;
   const duration = formatDuration(runDuration(run));

@@ -21,14 +21,15 @@ export function Tree({ namesPx }: { namesPx: number }) {
   const view = useVirtualRows(scroller, listed.steps.length, ROW_PX);
 
   const block = Math.floor(view.first / NAME_BLOCK);
+  const endBlock = block + 2 + Math.ceil(view.rowsPerPage / NAME_BLOCK);
   const texts = useQuery(
     async ({ core }) => {
       const from = Math.max(0, (block - 1) * NAME_BLOCK);
-      const wanted = Array.from(listed.steps.subarray(from, (block + 2) * NAME_BLOCK + view.rowsPerPage));
+      const wanted = Array.from(listed.steps.subarray(from, endBlock * NAME_BLOCK));
       const answers = await core.stepTexts(wanted);
       return new Map(wanted.map((step, index) => [steps?.serial[step], answers[index]]));
     },
-    [listed, block, view.rowsPerPage],
+    [listed, block, endBlock],
   );
 
   useKeptPlace(scroller, view);

@@ -278,7 +278,7 @@ describe('rules', () => {
       const source = sourceOf(parts.slice(0, 2));
       const redaction = createRedaction([createScanner(), createScanner()]);
       await redaction.update([source], DEFAULT_RULES, [], noTick);
-      await source.append(new Blob([parts[2]]));
+      source.append(new TextEncoder().encode(parts[2]));
       source.cuts.push(source.size);
       let ticks = 0;
       const cancelling = () => (ticks++ < allowed ? undefined : Promise.reject(new Error('cancelled')));
