@@ -68,7 +68,8 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
 /** The scan keeps every core busy, so the rows go first. A hidden tab draws nothing, and does not wait. */
 function rowsDrawn(): Promise<unknown> {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
+    // The first frame comes while the rows still wait for their names.
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve)));
     setTimeout(resolve, 100);
   });
 }

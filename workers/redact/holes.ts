@@ -110,7 +110,8 @@ export class Holes {
     return [countBelow(ends.subarray(0, length), start + 1), countBelow(starts.subarray(0, length), end)];
   }
 
-  splice(start: number, bytes: Uint8Array): Uint8Array {
+  /** Writes to `room` when that is large enough. */
+  splice(start: number, bytes: Uint8Array, room?: Uint8Array): Uint8Array {
     const [first, last] = this.within(start, start + bytes.length);
     if (first >= last) return bytes;
     const { starts, ends } = this.hidden;
@@ -118,7 +119,8 @@ export class Holes {
     const fills = Array.from({ length: last - first }, (_, index) =>
       starts[first + index] < start ? '' : this.fillOf(first + index),
     );
-    const out = new Uint8Array(fills.reduce((sum, fill) => sum + fill.length, bytes.length));
+    const longest = fills.reduce((sum, fill) => sum + fill.length, bytes.length);
+    const out = room && room.length >= longest ? room : new Uint8Array(longest);
     let read = 0;
     let written = 0;
     const copyTo = (offset: number) => {
@@ -149,12 +151,15 @@ export async function composeCopy(source: Source, size: number, holes: Holes, ti
   // A copy too large to write out pays for more parts instead.
   const partCost = size > SAFE_BYTES ? PART_COST / 8 : PART_COST;
   const blocks: Blob[] = [];
+  // A Blob copies what it is given, so these serve every block.
+  const input = new Uint8Array(Math.min(size, COPY_BLOCK));
+  const output = new Uint8Array(input.length * 2);
   for (let start = 0; start < size; start += COPY_BLOCK) {
     const end = Math.min(size, start + COPY_BLOCK);
     const [first, last] = holes.within(start, end);
     // A snapshot must not refer to the file, which may have changed since.
     if (source.snapshot || (last - first) * partCost > end - start) {
-      const spliced = holes.splice(start, await source.read(start, end));
+      const spliced = holes.splice(start, await source.readInto(input.subarray(0, end - start), start), output);
       const block = new Blob([spliced as Uint8Array<ArrayBuffer>]);
       // Waiting for each block lets the browser move earlier ones to disk instead of refusing the next.
       if (!source.snapshot) await block.slice(-1).arrayBuffer();

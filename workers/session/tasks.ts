@@ -9,16 +9,20 @@ function cancellation(): Error {
   return Object.assign(new Error('Cancelled.'), { name: CANCELLED });
 }
 
+const { port1: alarm, port2: trigger } = new MessageChannel();
+const paused: (() => void)[] = [];
+
+function resume(): void {
+  paused.shift()?.();
+  // A port that listens would keep Node running.
+  if (paused.length === 0) alarm.onmessage = null;
+}
+
 /** Lets waiting messages in. A timer would do it too, but browsers slow repeated timers down. */
 function pause(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
+  alarm.onmessage = resume;
+  trigger.postMessage(null);
+  return new Promise((resolve) => paused.push(resolve));
 }
 
 /** Long work in progress. Work that ends quickly is never reported. */
