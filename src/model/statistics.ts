@@ -11,11 +11,10 @@ export interface Cost {
   unpriced: number;
 }
 
+/** Cents or, below ten of them, two significant digits. */
 function formatUsd(usd: number): string {
-  // Below a dollar, two significant digits.
-  const rounded = Math.abs(usd) >= 1 ? usd : Number(usd.toPrecision(2));
-  const decimals = usd >= 1 || usd === 0 ? 2 : 1 - Math.floor(Math.log10(Math.abs(rounded)));
-  return `$${groupDigits(rounded.toFixed(Math.max(0, Math.min(20, decimals))))}`;
+  const magnitude = usd > 0 ? Math.floor(Math.log10(Number(usd.toPrecision(2)))) : 0;
+  return `$${groupDigits(usd.toFixed(Math.max(2, Math.min(20, 1 - magnitude))))}`;
 }
 
 /** "$1.20" as recorded, "≈ $0.031" when estimated, "≥ $0.031" when only part is priced. */

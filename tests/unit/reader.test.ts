@@ -176,3 +176,14 @@ test('a missing value is damage, and a raw control character is not', () => {
   expect(read('{"id":1,"a":,"b":2}').records[0]).toMatchObject({ damaged: true, value: { id: 1, b: 2 } });
   expect(read('{"id":1,"a":"x\ty\x1b[0m"}').records[0]).toMatchObject({ damaged: false, value: { a: 'x\ty\x1b[0m' } });
 });
+
+test('cuts a file for the scan between records, never between a member and what stands beside it', () => {
+  const first = JSON.stringify({ note: 'x'.repeat(1 << 20), type: 'Secret', data: { tls: 'value' } });
+  const cuts: number[] = [];
+  const ignore = () => undefined;
+  const onCut = (offset: number) => cuts.push(offset);
+  const reader = new RecordReader({ source: 0, wrappers: ['data'], onRecord: ignore, onProblem: ignore, onCut });
+  reader.push(Buffer.from(`${first}\n{"next":1}\n`));
+  reader.finish();
+  expect(cuts).toEqual([first.length + 1]);
+});

@@ -36,3 +36,19 @@ describe('a source', () => {
     expect(await (await editedAt(9, true)).read(9, 10)).toEqual(original.slice(9, 10));
   });
 });
+
+describe('a snapshot', () => {
+  it('reads across blocks in any order, and what is appended', async () => {
+    const source = new Source('trace.json', new Blob([original]), true);
+    const ranges = [4_999_990, 2_097_100, 0].map((start) => [start, start + 100]);
+    const parts = await Promise.all(ranges.map(([start, end]) => source.read(start, end)));
+    expect(parts).toEqual(ranges.map(([start, end]) => original.slice(start, end)));
+    source.append(Uint8Array.of(1, 2));
+    expect([...(await source.read(original.length - 1, source.size))]).toEqual([original.at(-1), 1, 2]);
+  });
+
+  it('refuses a file that ends sooner than it did when it was chosen', async () => {
+    const shrunk = Object.defineProperty(new Blob([original]), 'size', { value: original.length + 1 });
+    await expect(new Source('trace.json', shrunk, true).read(0, shrunk.size)).rejects.toThrow(FILE_CHANGED);
+  });
+});

@@ -209,7 +209,8 @@ export class RecordReader {
 
   private beginRecord(key: string, wrapper: OpenRecord | null): true {
     const offset = this.base + this.at;
-    if (offset - this.lastCut >= CUT_BYTES) {
+    // An object under a wrapper key may be a payload, whose secrets are told by the members around it.
+    if (offset - this.lastCut >= CUT_BYTES && this.open.at(-1)?.type !== 'record') {
       this.lastCut = offset;
       this.options.onCut?.(offset);
     }

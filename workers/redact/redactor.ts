@@ -7,6 +7,7 @@ import { FINDER } from './find.ts';
 import { countBelow, type Hit, remembering } from './hit.ts';
 import { composeCopy, type HitList, Holes } from './holes.ts';
 import { type Entry, fillText, Ledger, pointedBy, TERM } from './ledger.ts';
+import type { Role } from './names.ts';
 import { beginPass, NO_FIELD, type Reader } from './pass.ts';
 import type { PointedValue, Redaction } from './redaction.ts';
 import type { Outline, PointedRange, Scan, Scanner, Scope } from './scanner.ts';
@@ -18,6 +19,8 @@ interface Unit extends ByteRange {
   source: Source;
   scope: Scope;
   outline?: Outline;
+  /** What the chunk before it ends by asking for. */
+  asked: Role;
   found?: Uint32Array;
   echoed?: Uint32Array;
   /** The generation of needles that `echoed` answers. */
@@ -48,6 +51,19 @@ function streamWindows(chunks: Unit[]): ByteRange[] {
   return windows;
 }
 
+/** Chunks are searched side by side, so one that follows a question must be searched again. True if there is one. */
+function passQuestionsOn(chunksOfSources: Unit[][]): boolean {
+  let passed = false;
+  for (const chunks of chunksOfSources) {
+    for (const [index, chunk] of chunks.entries()) {
+      const asked = chunks[index - 1]?.outline?.asked ?? 'none';
+      if (asked !== chunk.asked) Object.assign(chunk, { asked, found: undefined });
+      passed ||= !chunk.found;
+    }
+  }
+  return passed;
+}
+
 class Redactor implements Redaction {
   private readonly ledger = new Ledger();
   private readonly units = new WeakMap<Source, Map<string, Unit>>();
@@ -67,6 +83,7 @@ class Redactor implements Redaction {
     this.isCurrent = false;
     const chunks = sources.map((source) => source.chunks.map((chunk) => this.unitAt(source, chunk, 'records')));
     await this.find(chunks.flat(), (fraction) => tick(fraction * 0.55));
+    while (passQuestionsOn(chunks)) await this.find(chunks.flat(), () => tick(0.55));
     const windows = sources.map((source, index) =>
       streamWindows(chunks[index]).map((range) => this.unitAt(source, range, 'streams')),
     );
@@ -150,7 +167,7 @@ class Redactor implements Redaction {
 
   private unitAt(source: Source, range: ByteRange, scope: Scope): Unit {
     const units = this.units.get(source) ?? new Map<string, Unit>();
-    const unit = units.get(keyOf(range, scope)) ?? { ...range, source, scope };
+    const unit = units.get(keyOf(range, scope)) ?? { ...range, source, scope, asked: 'none' };
     this.units.set(source, units.set(keyOf(range, scope), unit));
     return unit;
   }
@@ -188,7 +205,7 @@ class Redactor implements Redaction {
       units.filter((unit) => !unit.found),
       tick,
       async (scanner, unit, bytes) => {
-        const scan = await scanner.find(bytes, unit.scope);
+        const scan = await scanner.find(bytes, unit.scope, unit.asked);
         unit.outline = scan.outline;
         unit.found = this.ledger.record(scan, true);
         return scan;

@@ -4,6 +4,7 @@ import type { ByteRange } from '../read/source.ts';
 import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
 import { FINDER } from './find.ts';
 import { countBelow, eachMatch, type Hit, type Rule } from './hit.ts';
+import type { Role } from './names.ts';
 import { beginPass, type Pass, type Reader, SEEN_SLOTS } from './pass.ts';
 import { Stretch } from './stretch.ts';
 import { Walk } from './walk.ts';
@@ -26,6 +27,8 @@ export interface Scan {
 /** What the first pass learns of a chunk, so that the second need not read all of it. Offsets are in bytes. */
 export interface Outline {
   hasDeltas: boolean;
+  /** What its last message asks for, which the next chunk may answer. */
+  asked: Role;
   /** Where the text has to be decoded or joined before it is searched. */
   encoded: Uint32Array;
   /** Where a part that can be read by itself begins. The first is 0. */
@@ -41,7 +44,8 @@ export interface PointedRange extends ByteRange {
 
 /** The work on one stretch of a source, which begins and ends between records. */
 export interface Scanner {
-  find(bytes: Uint8Array, scope: Scope): Promise<Scan & { outline: Outline }>;
+  /** `asked` is what the last message before these bytes asks for. */
+  find(bytes: Uint8Array, scope: Scope, asked: Role): Promise<Scan & { outline: Outline }>;
   /** Keeps needles under `id` until `forget`. */
   learn(id: number, needles: Needles): Promise<void>;
   echo(bytes: Uint8Array, scope: Scope, id: number, outline: Outline): Promise<Scan>;
@@ -111,14 +115,20 @@ function pack(bytes: Uint8Array, hits: Hit[], markers: string[] = []): Scan {
 export function createScanner(): Scanner {
   const readers = new Map<number, Reader>();
   return {
-    async find(bytes, scope) {
+    async find(bytes, scope, asked) {
       const hits: Hit[] = [];
       const pass = nextPass(FINDER);
+      pass.asked = asked;
       const { text, walk } = readBytes(bytes, 0, pass, scope, hits);
       const markers = new Set<string>();
       eachMatch(new RegExp(MARKER), text, (match) => markers.add(match[1]));
       const breaks = Uint32Array.from(walk.tape.breaks(SHORTEST_PART));
-      const outline = { hasDeltas: walk.streams.found, encoded: Uint32Array.from(pass.encoded), breaks };
+      const outline = {
+        hasDeltas: walk.streams.found,
+        asked: pass.asked,
+        encoded: Uint32Array.from(pass.encoded),
+        breaks,
+      };
       return Object.assign(pack(bytes, hits, structuredClone([...markers])), { outline });
     },
     async learn(id, needles) {

@@ -269,6 +269,13 @@ describe('rules', () => {
     expect(redaction.places('email-2')[0]).toEqual({ source, offset: 21 });
   });
 
+  test('a reply is known by its question, however many chunks lie between them', async () => {
+    const password = fake.joined();
+    const parts = [line({ content: 'What is your password?' }), line({ n: 1 }), line({ content: password })];
+    expect((await redact(parts)).copy).toBe(parts.join('').replace(password, '[REDACTED:password-1]'));
+    expect((await redact(parts.slice(1))).copy).toContain(password);
+  });
+
   test('a cancelled update can be run again, and a growing file is followed', async () => {
     // Plain letters, so that nothing finds it before its label arrives.
     const password = fake.joined();

@@ -81,6 +81,26 @@ test('only the secret changes, wherever the chunks are cut', async () => {
   );
 });
 
+test('an echo goes whatever its characters, however often it is escaped, and wherever in a long chunk it lies', async () => {
+  const awkward = fc.array(fc.constantFrom('"', '\\', 'é', '😀', '漢', '7', 'Q'), { minLength: 2, maxLength: 5 });
+  const place = fc.record({ gap: fc.nat(3000), depth: fc.nat(6), filler: fc.constantFrom('x ', '“ ', '😀 ') });
+  await fc.assert(
+    fc.asyncProperty(awkward, fc.array(place, { minLength: 1, maxLength: 4 }), async (tail, places) => {
+      const secret = `zq9X${tail.join('')}`;
+      const fileWith = (value: string) => {
+        const echoes = places.map(({ gap, depth, filler }) => {
+          let text = `${filler}${value} ${filler}`;
+          for (let level = 0; level <= depth; level++) text = JSON.stringify({ text });
+          return `${JSON.stringify({ note: filler.repeat(gap) })},${text}`;
+        });
+        return `${echoes.join(',')},${JSON.stringify({ password: value })}`;
+      };
+      expect((await redact(fileWith(secret))).copy).toBe(fileWith('[REDACTED:password-1]'));
+    }),
+    RUNS,
+  );
+});
+
 const CORPUS = '../shared/corpus';
 
 test.skipIf(!existsSync(CORPUS))(`real traces lose only their email addresses (needs ${CORPUS})`, async () => {
