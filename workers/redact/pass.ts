@@ -42,6 +42,8 @@ export interface Seen extends Field {
   asked: Role;
   isEncoded: boolean;
   isRecent: boolean;
+  /** The offsets in `hits` count bytes, so they do not fit the same string inside another. */
+  countsBytes: boolean;
   hits: Hit[];
 }
 

@@ -46,6 +46,11 @@ export class Stretch {
     return foreignBefore[blocks] === 0 ? new Stretch(text) : new Stretch(text, bytes, foreignBefore);
   }
 
+  /** Whether offsets count bytes where that differs from characters. */
+  get countsBytes(): boolean {
+    return this.bytes !== null;
+  }
+
   slice(start: number, end: number): string {
     const { bytes, foreignBefore } = this;
     const isAscii =

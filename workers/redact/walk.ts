@@ -12,6 +12,8 @@ import { escapedOffsets, readTape, Tape, TOKEN, unescapeJson } from './tape.ts';
 const NO_HITS: Hit[] = [];
 const KEY_FIELD: Field = { role: 'none', isKey: true, inPayload: false };
 const holdsJson = (value: string) => /^\s{0,40}[[{]\s{0,40}["{[]/.test(value) && /[\]}]\s*$/.test(value.slice(-9));
+/** The sieve knows values only as `JSON.stringify` spells them. */
+const UNUSUAL_ESCAPE = /\\[^"\\nrt]/;
 const DEEPEST_LAYER = 12;
 const BEGINS_AS_JSON = /^\s{0,40}(?:[[{"]|data: ?\{)/;
 
@@ -229,7 +231,8 @@ export class Walk {
       seen.role === role &&
       seen.inPayload === field.inPayload &&
       seen.isKey === field.isKey &&
-      seen.askedBefore === pass.asked
+      seen.askedBefore === pass.asked &&
+      (seen.hits === NO_HITS || seen.countsBytes === this.stretch.countsBytes)
     ) {
       pass.asked = seen.asked;
       // The earlier slice would keep its chunk alive.
@@ -259,8 +262,9 @@ export class Walk {
       inPayload,
       askedBefore,
       asked: pass.asked,
-      isEncoded: pass.decoded > decoded || (isEscaped && (raw.includes('\\u') || raw.includes('\\/'))),
+      isEncoded: pass.decoded > decoded || (isEscaped && UNUSUAL_ESCAPE.test(raw)),
       isRecent: true,
+      countsBytes: this.stretch.countsBytes,
       hits: hits.length > 0 ? this.placeIn(raw, hits) : NO_HITS,
     };
   }

@@ -107,6 +107,12 @@ describe('echo', () => {
     },
   );
 
+  test('an echo goes from behind an escape that JSON does not have', async () => {
+    const password = `${part}'s`;
+    const { copy } = await redact([`{"log":"tried ${part}\\'s then"}\n`, line({ password })]);
+    expect(copy).toContain('"tried [REDACTED:password-1] then"');
+  });
+
   test('a common value goes only where it is labelled', async () => {
     expect(await hidden({ password: 'admin', note: 'the admin page' })).toEqual({
       password: '[REDACTED:password-1]',
@@ -304,6 +310,18 @@ test('names lose shapes before the scan ends, and get the same markers after it'
   expect(redaction.text(`use ${late}`)).toBe('use [REDACTED:github-token-2]');
   expect(redaction.text(`run-${password}.json`)).toBe('run-[REDACTED:password-1].json');
   expect(redaction.text('search_flights')).toBe('search_flights');
+});
+
+test('a string with accents that repeats inside JSON in a string loses the same characters there', async () => {
+  const recordsWith = (address: string) => {
+    const input = { note: `déjà écrit à 漢字 ${address} or so, and some more words` };
+    return [line({ input }), line({ arguments: JSON.stringify(input) })];
+  };
+  const [given, wanted] = [recordsWith('ann.lee@example.org'), recordsWith('[REDACTED:email-1]')];
+  for (const order of [(parts: string[]) => parts, (parts: string[]) => parts.toReversed()]) {
+    expect((await redact(order(given))).copy).toBe(order(wanted).join(''));
+    expect((await redact(order(given).join(''))).copy).toBe(order(wanted).join(''));
+  }
 });
 
 test('damaged records and program output are read too', async () => {
