@@ -89,6 +89,9 @@ export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpEx
   }
 }
 
+/** A copy to keep, since a slice would keep the whole chunk that it was cut from alive. */
+export const detached = (text: string): string => JSON.parse(JSON.stringify(text));
+
 /** Remembers answers, and starts afresh before it grows large. */
 export function remembering<T>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
@@ -97,8 +100,7 @@ export function remembering<T>(compute: (key: string) => T): (key: string) => T 
     if (answer === undefined) {
       if (known.size > 20_000) known.clear();
       answer = compute(key);
-      // A slice would keep the whole chunk that it was cut from alive.
-      known.set(JSON.parse(JSON.stringify(key)), answer);
+      known.set(detached(key), answer);
     }
     return answer;
   };

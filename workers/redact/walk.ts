@@ -1,4 +1,4 @@
-import { byStart, FILL, type Hit, hasMarker, moveHits } from './hit.ts';
+import { byStart, detached, FILL, type Hit, hasMarker, moveHits } from './hit.ts';
 import { type Key, NO_KEY } from './keys.ts';
 import { eachLayer } from './layers.ts';
 import { isSensitive, type Name, nameOf, type Role, UNNAMED } from './names.ts';
@@ -235,9 +235,12 @@ export class Walk {
       (seen.hits === NO_HITS || seen.countsBytes === this.stretch.countsBytes)
     ) {
       pass.asked = seen.asked;
-      // The earlier slice would keep its chunk alive.
-      if (!seen.isRecent) seen.raw = raw;
-      seen.isRecent = true;
+      if (!seen.isRecent) {
+        // The earlier slices would keep their chunk alive.
+        seen.raw = raw;
+        for (const hit of seen.hits) hit.value = detached(hit.value);
+        seen.isRecent = true;
+      }
     } else {
       seen = this.readAnew(raw, field);
       if (slot < pass.seen.length) pass.seen[slot] = seen;
