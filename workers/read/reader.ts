@@ -5,7 +5,7 @@ import { parseLoosely } from './parse.ts';
 import type { SourceRecord, Wrapper } from './record.ts';
 import { firstKey, nextSibling } from './recover.ts';
 import { Refusal } from './refusal.ts';
-import { CELLS_KEY, RecordScan, type Surroundings } from './scan-record.ts';
+import { CELLS_KEY, quoteBigInteger, RecordScan, type Surroundings } from './scan-record.ts';
 import { SliceDecoder } from './slice-decoder.ts';
 import { describeStray, isUndecided, startsList, startsRecord, strayEnd } from './stray.ts';
 
@@ -238,7 +238,7 @@ export class RecordReader {
     let end = bytes[at] === B.QUOTE ? B.stringEnd(bytes, this.words, at + 1) : at + 1;
     while (end < bytes.length && bytes[end] !== B.COMMA && bytes[end] !== B.CLOSE_LIST && !B.isSpace(bytes[end])) end++;
     if (end === bytes.length && !last) return false;
-    const text = this.slices.decode(at, end);
+    const text = quoteBigInteger(this.slices.decode(at, end));
     const ranges = [this.base + at, this.base + end];
     this.emit({ ...this.newRecord(list.key, list.wrapper), text, ranges }, false);
     this.at = end;
@@ -315,11 +315,13 @@ export class RecordReader {
   /** Adds the bytes up to `end` to the record, with big integers in quotes so that parsing keeps their digits. */
   private takePiece(record: OpenRecord, end: number): void {
     let from = this.at;
-    for (const edge of this.scan.bigIntegers) {
-      if (edge > end) break;
+    const edges = this.scan.bigIntegers;
+    for (let index = 0; index < edges.length && edges[index + 1] <= end; index += 2) {
+      const before = this.slices.decode(from, edges[index]);
+      from = edges[index + 1];
+      const token = this.slices.decode(edges[index], from);
       // An integer that touches a cut may have lost digits: its string stays open, and is dropped.
-      record.text += this.slices.decode(from, edge) + (edge < end ? '"' : '');
-      from = edge;
+      record.text += before + (from < end ? quoteBigInteger(token) : `"${token}`);
     }
     record.text += this.slices.decode(from, end);
     record.ranges.push(this.base + this.at, this.base + end);

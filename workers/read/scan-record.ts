@@ -21,6 +21,8 @@ export interface Surroundings {
 }
 
 const EXACT_DIGITS = 15;
+const LETTER_E = 101;
+const PLUS = 43;
 const KNOWN_LEVELS = 1024;
 
 /** Finds where a record's own text stops. One instance serves a whole file, so a record allocates nothing. */
@@ -34,7 +36,7 @@ export class RecordScan {
   key = '';
   /** Whether a wrapper key was there with nothing in it. */
   sawEmptyWrapper = false;
-  /** Start and end of each integer that a double cannot hold. */
+  /** Start and end of each number that may be an integer which a double cannot hold. */
   readonly bigIntegers: number[] = [];
   /** A scan has backed up from here. Before it every rival is taken at once, so nothing is scanned thrice. */
   brokenUpTo = 0;
@@ -184,13 +186,33 @@ export class RecordScan {
   }
 
   private passNumber(bytes: Uint8Array, start: number): number {
-    let end = start + 1;
-    while (end < bytes.length && isDigit(bytes[end])) end++;
-    if (end - start > EXACT_DIGITS && bytes[start - 1] !== B.DOT && bytes[end] !== B.DOT && (bytes[end] | 32) !== 101) {
-      this.bigIntegers.push(bytes[start - 1] === B.MINUS ? start - 1 : start, end);
+    let end = digitsEnd(bytes, start + 1);
+    let isBig = end - start > EXACT_DIGITS;
+    if (bytes[end] === B.DOT) end = digitsEnd(bytes, end + 1);
+    if ((bytes[end] | 32) === LETTER_E) {
+      const shrinks = bytes[end + 1] === B.MINUS;
+      end = digitsEnd(bytes, end + (shrinks || bytes[end + 1] === PLUS ? 2 : 1));
+      isBig = !shrinks && end - start > EXACT_DIGITS;
     }
+    if (isBig) this.bigIntegers.push(bytes[start - 1] === B.MINUS ? start - 1 : start, end);
     return end;
   }
+}
+
+function digitsEnd(bytes: Uint8Array, from: number): number {
+  let end = from;
+  while (end < bytes.length && isDigit(bytes[end])) end++;
+  return end;
+}
+
+/** A JSON value, with an integer that a double cannot hold as a string of its digits, also from `….0` or `1.…e19`. */
+export function quoteBigInteger(token: string): string {
+  if (/^-?\d{16,}$/.test(token)) return `"${token}"`;
+  const [, sign, whole = '', fraction = '', exponent = 0] =
+    /^(-?)([1-9]\d*)(?:\.(\d+))?(?:e\+?(\d\d?))?$/i.exec(token) ?? [];
+  const length = whole.length + Number(exponent);
+  const digits = (whole + fraction).padEnd(length, '0');
+  return length > EXACT_DIGITS && !/[1-9]/.test(digits.slice(length)) ? `"${sign}${digits.slice(0, length)}"` : token;
 }
 
 /** In a column-wise file, every value under this key is a record, whatever its type. */
