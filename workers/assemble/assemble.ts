@@ -1,6 +1,7 @@
 import { FORMAT_NAMES } from '../../src/model/run.ts';
 import { Flag, Kind, NO_STEP, Result, Status } from '../../src/model/step.ts';
 import { type Drafts, type RunState, Seen, type Slot } from './drafts.ts';
+import { markPauses } from './pauses.ts';
 import { ProblemList } from './problems.ts';
 import { boundsOf, outcomeOf, totalsOf } from './summarise.ts';
 import type { Run, StepTable, Trace } from './trace.ts';
@@ -35,6 +36,7 @@ export function assemble(drafts: Drafts): Trace {
   let firstStep = 0;
   const runs = tree.runs.map(({ state, count }, index) => {
     firstStep += count;
+    if (state.hasRequests) markPauses(steps, firstStep - count, firstStep, drafts.table.columns.requests);
     return describeRun(drafts, steps, state, index, firstStep - count, firstStep);
   });
   const { strings, pieces } = drafts;

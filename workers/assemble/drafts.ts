@@ -15,6 +15,7 @@ export interface RunState extends RunDraft {
   importer: FormatId;
   lastPiece: number;
   slots: Map<string, Slot>;
+  hasRequests?: boolean;
 }
 
 export const Seen = {
@@ -29,7 +30,7 @@ export const Seen = {
 
 const REPEATED_ID = 'Two different steps have the same id. Both are kept; children go to the later one.';
 const COPIED_STEP =
-  'A step is recorded more than once, with the same id and times. It is shown once, with each record.';
+  'A step is recorded more than once, with the same id and times. It is shown once; Raw record has each copy.';
 
 /** Every draft so far, merged by id, in columns. */
 export class Drafts {
@@ -47,6 +48,7 @@ export class Drafts {
     status: new Uint8Array(length),
     result: new Uint8Array(length),
     flags: new Uint8Array(length),
+    requests: new Uint32Array(length),
     nameId: new Uint32Array(length),
     labelId: new Uint32Array(length),
     modelId: new Uint32Array(length),
@@ -74,13 +76,16 @@ export class Drafts {
   declaredCount = 0;
   private readonly stringIds = new Map([['', 0]]);
   private readonly runsByFormat = new Map<FormatId, Map<string, RunState>>();
+  /** Steps whose id has gone to a later one, should a copy of them follow. */
+  private readonly displaced = new Map<string, Slot>();
   private lastSlot: Slot = -1;
   private lastSource = -1;
   private lastParent: { id: string; slots: Map<string, Slot>; slot: Slot } | undefined;
 
   constructor(readonly fileName: (source: number) => string) {}
 
-  sinkFor({ format, idsAreGlobal, endsAreFinal = false, childMayStartEarly }: Importer): Sink {
+  sinkFor(importer: Importer): Sink {
+    const { format, idsAreGlobal, childMayStartEarly } = importer;
     if (childMayStartEarly) this.earlyStarters.add(format);
     const globalSlots = idsAreGlobal ? new Map<string, Slot>() : undefined;
     let run: RunState | undefined;
@@ -89,7 +94,8 @@ export class Drafts {
         this.tally.steps++;
         const runId = draft.runId ?? (globalSlots ? undefined : '');
         if (runId !== undefined && run?.id !== runId) run = this.runOf(format, runId);
-        const slot = this.merge(draft, places, globalSlots ?? (run as RunState).slots, endsAreFinal);
+        const slot = this.merge(draft, places, globalSlots ?? (run as RunState).slots, importer);
+        if (run && draft.requests) run.hasRequests = true;
         if (run && runId !== undefined) this.table.columns.run[slot] = run.serial;
         else if (this.table.columns.run[slot] < 0) this.runless.set(slot, format);
       },
@@ -161,33 +167,68 @@ export class Drafts {
     return id;
   }
 
-  /** Whether a draft is a whole step, and its id already belongs to one. */
-  private repeatsId(slot: Slot, draft: StepDraft): boolean {
-    const { seen, endMs, nameId, flags } = this.table.columns;
-    if (!(seen[slot] & Seen.ended) || Number.isNaN(endMs[slot]) || flags[slot] & Flag.inferredTime) return false;
-    if (draft.name === undefined || draft.startMs === undefined || draft.endMs === undefined) return false;
-    return !draft.inferredTime && draft.status !== 'pending' && nameId[slot] !== 0;
+  /** Whether a draft begins a step, or is a whole one, though its id already belongs to such a step. */
+  private repeatsId(slot: Slot, draft: StepDraft, place: RecordPlace): boolean {
+    const { seen, startMs, endMs, nameId, flags } = this.table.columns;
+    if (nameId[slot] === 0 || flags[slot] & Flag.inferredTime || draft.inferredTime || draft.amends) return false;
+    if (draft.name === undefined) return false;
+    // With no times at all, only its place after the first one's end tells a second call.
+    if (draft.startMs === undefined)
+      return draft.status === 'pending' && !!draft.callId && this.endedUntimed(slot, place);
+    if (draft.status === 'pending') return !Number.isNaN(startMs[slot]);
+    return (seen[slot] & Seen.ended) > 0 && !Number.isNaN(endMs[slot]) && draft.endMs !== undefined;
+  }
+
+  private endedUntimed(slot: Slot, { source }: RecordPlace): boolean {
+    const { seen, startMs, lastPiece } = this.table.columns;
+    const isOneFile = () => this.pieces.places(lastPiece[slot]).every((place) => place.source === source);
+    return (seen[slot] & Seen.ended) > 0 && Number.isNaN(startMs[slot]) && isOneFile();
   }
 
   /** One that began at another time or has another name is no copy. Nor, where ends are final, is one that ended otherwise. */
-  private isAnotherStep(slot: Slot, draft: StepDraft, slots: Map<string, Slot>, endsAreFinal: boolean): boolean {
-    const { startMs, endMs, nameId, parent, status } = this.table.columns;
-    if (Math.abs(Number(draft.startMs) - startMs[slot]) >= 1 || draft.name !== this.strings[nameId[slot]]) return true;
+  private isAnotherStep(slot: Slot, draft: StepDraft, slots: Map<string, Slot>, { endsAreFinal }: Importer): boolean {
+    const c = this.table.columns;
+    const differs = (given: number | undefined, known: number) => Math.abs(Number(given) - known) >= 1;
+    if (draft.startMs === undefined || differs(draft.startMs, c.startMs[slot])) return true;
+    // A step may be renamed when it ends.
+    if (draft.status === 'pending') return false;
+    if (draft.name !== this.strings[c.nameId[slot]]) return true;
     if (!endsAreFinal) return false;
-    const sameParent = (draft.parentId === undefined ? -1 : slots.get(draft.parentId)) === parent[slot];
     return (
-      !sameParent || Math.abs(Number(draft.endMs) - endMs[slot]) >= 1 || Status[draft.status ?? 'ok'] !== status[slot]
+      (draft.parentId === undefined ? -1 : slots.get(draft.parentId)) !== c.parent[slot] ||
+      Status[draft.status ?? 'ok'] !== c.status[slot] ||
+      differs(draft.endMs, c.endMs[slot]) ||
+      differs(draft.usage?.input, c.inputTokens[slot]) ||
+      differs(draft.usage?.output, c.outputTokens[slot])
     );
   }
 
-  private merge(draft: StepDraft, places: RecordPlace[], slots: Map<string, Slot>, endsAreFinal: boolean): Slot {
+  /** The slot for a draft whose id is taken by `holder`: that step's, an earlier one's of this id, or a new one. */
+  private slotOfRepeat(
+    holder: Slot,
+    draft: StepDraft,
+    place: RecordPlace,
+    slots: Map<string, Slot>,
+    importer: Importer,
+  ) {
+    const keyAt = (startMs?: number) => `${importer.format} ${draft.runId} ${draft.id} ${startMs}`;
+    const copied = [holder, this.displaced.get(keyAt(draft.startMs))].find(
+      (slot) => slot !== undefined && !this.isAnotherStep(slot, draft, slots, importer),
+    );
+    if (copied === undefined) this.problem(REPEATED_ID, place.source, place.line);
+    else if (draft.status !== 'pending') this.problem(COPIED_STEP, place.source, place.line);
+    if (copied === holder) return holder;
+    this.displaced.set(keyAt(this.table.columns.startMs[holder]), holder);
+    this.lastParent = undefined;
+    const slot = copied ?? this.newSlot(draft.id, `${draft.id}${REPEAT_SUFFIX}${this.table.count}`, slots);
+    slots.set(draft.id, slot);
+    return slot;
+  }
+
+  private merge(draft: StepDraft, places: RecordPlace[], slots: Map<string, Slot>, importer: Importer): Slot {
     let slot = this.slotOf(draft.id, slots);
-    if (places.length > 0 && this.repeatsId(slot, draft)) {
-      const another = this.isAnotherStep(slot, draft, slots, endsAreFinal);
-      if (another) slot = this.newSlot(draft.id, `${draft.id}${REPEAT_SUFFIX}${this.table.count}`, slots);
-      this.lastParent = undefined;
-      if (another || endsAreFinal) this.problem(another ? REPEATED_ID : COPIED_STEP, places[0].source, places[0].line);
-    }
+    if (places.length > 0 && this.repeatsId(slot, draft, places[0]))
+      slot = this.slotOfRepeat(slot, draft, places[0], slots, importer);
     const parent = draft.parentId === undefined ? -1 : this.parentSlot(draft.parentId, slots);
     const judges = draft.judges === undefined ? -1 : this.slotOf(draft.judges, slots);
     const c = this.table.columns;
@@ -208,6 +249,7 @@ export class Drafts {
     if (draft.label && (replaces || !c.labelId[slot])) c.labelId[slot] = this.intern(draft.label);
     if (draft.model && (replaces || !c.modelId[slot])) c.modelId[slot] = this.intern(draft.model);
     if (draft.startMs !== undefined && (replaces || Number.isNaN(c.startMs[slot]))) c.startMs[slot] = draft.startMs;
+    if (draft.requests) c.requests[slot] = draft.requests;
     if (draft.callId) this.callIds[slot] = draft.callId;
     if (draft.phase) c.phase[slot] = Phase[draft.phase];
     if (draft.order !== undefined) c.order[slot] = draft.order;

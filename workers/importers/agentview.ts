@@ -234,6 +234,7 @@ export const agentviewImporter: Importer = {
   format: 'agentview',
   recognises: (value) => v.is(Event, value),
   wrappers: [],
+  endsAreFinal: true,
   begin,
   content: (records, step) => (step ? stepContent : runContent)(records.map(fields)),
 };

@@ -51,6 +51,8 @@ interface Thread {
   tokensSoFar?: number;
   /** Every tool call so far, with the status that its end event gave. */
   calls: Map<string, StepStatus | undefined>;
+  /** Those whose end event came before any request. */
+  endedUnasked: Set<string>;
   search?: { startMs?: number; places: RecordPlace[] };
 }
 
@@ -86,7 +88,15 @@ function begin(sink: Sink): RecordHandler {
   const threads = new Map<number, Thread>();
 
   const openThread = (runId: string, place: RecordPlace) => {
-    const thread: Thread = { runId, turns: 0, replies: 0, marks: 0, news: [], calls: new Map() };
+    const thread: Thread = {
+      runId,
+      turns: 0,
+      replies: 0,
+      marks: 0,
+      news: [],
+      calls: new Map(),
+      endedUnasked: new Set(),
+    };
     threads.set(place.source, thread);
     return thread;
   };
@@ -154,9 +164,11 @@ function begin(sink: Sink): RecordHandler {
     const name = text(item.name) ?? type.replace(/_call$/, '');
     const isMcp = (text(item.namespace) ?? name).startsWith('mcp__');
     const phase = isMcp ? 'mcp' : name === 'spawn_agent' ? 'subagent' : undefined;
-    const status = thread.calls.get(id) ?? 'pending';
+    // Some providers number each reply's calls from zero, so an id that was answered begins afresh.
+    const ended = thread.endedUnasked.delete(id) ? thread.calls.get(id) : undefined;
+    const status = ended ?? 'pending';
     const draft: StepDraft = { id, parentId: thread.turn?.id, kind: 'tool', name, phase, callId, status, startMs: at };
-    thread.calls.set(id, thread.calls.get(id));
+    thread.calls.set(id, ended);
     if (!HOSTED_CALLS.has(type)) return add(thread, draft, place);
     const { startMs = at, places = [] } = thread.search ?? {};
     thread.search = undefined;
@@ -206,6 +218,7 @@ function begin(sink: Sink): RecordHandler {
     const draft: StepDraft = { id, status, error, phase: tool ? 'mcp' : undefined, endMs: at };
     // Work that the model did not ask for directly: part of a script that it wrote, or the person's own command.
     if (!thread.calls.has(id)) {
+      thread.endedUnasked.add(id);
       Object.assign(draft, {
         parentId: thread.turn?.id,
         name: tool ?? text(end.type)?.replace(/_end$/, ''),

@@ -52,6 +52,10 @@ export interface StepDraft {
   judges?: string;
   /** For a tool, the id under which the model asked for it. */
   callId?: string;
+  /** For a model call, how many calls it asked for. Only where a pause for approval leaves no other sign. */
+  requests?: number;
+  /** The record restates a step on purpose, so it is neither a copy nor another step. */
+  amends?: boolean;
 }
 
 export interface RunDraft {

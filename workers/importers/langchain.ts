@@ -198,6 +198,7 @@ function begin(sink: Sink): RecordHandler {
       // JavaScript keeps a counter in the microseconds of the start.
       endMs: startMs && endMs && endMs < startMs && startMs - endMs < 1 ? startMs : endMs,
       order: number(run.execution_order) ?? counterOf(run),
+      amends: isPatch,
     };
     if (status === 'pending') posted.set(id, { kind: kind ?? 'other', startMs });
     else if (post) posted.delete(id);

@@ -156,8 +156,8 @@ function begin(sink: Sink): RecordHandler {
     if (key === 'observations' && isCopy(`${runId} ${draft.id}`, wrapper)) {
       const described = Object.keys(fields(unfold(observation.metadata))).length > 0;
       if ((observation.input ?? observation.output) == null && !described) return;
-      // The fuller copy may name the step better. Without its start it is taken as an amendment, not a second step.
-      draft.startMs = undefined;
+      // The fuller copy may name the step better.
+      draft.amends = true;
     }
     sink.step(draft, place);
     const name = text(observation.traceName) ?? runNames.get(runId);

@@ -43,6 +43,25 @@ function completionOf(data: Fields): Fields {
   return fields(data.response ?? data._response ?? items(data.output)[0]);
 }
 
+const REQUESTS: unknown[] = [
+  'function_call',
+  'mcp_approval_request',
+  'computer_call',
+  'apply_patch_call',
+  'shell_call',
+];
+
+/** JavaScript writes no span for a call that waits for approval: only the reply that asked for it tells. */
+function requestsIn(answer: unknown): number {
+  let count = 0;
+  for (const item of items(answer)) {
+    const { type, tool_calls } = fields(item);
+    // A hosted shell answers within the reply.
+    count += REQUESTS.includes(type) ? 1 : type === 'shell_call_output' ? -1 : items(tool_calls).length;
+  }
+  return Math.max(0, count);
+}
+
 function describe(draft: StepDraft, data: Fields): void {
   const custom = fields(data.data);
   const type = word(custom.sdk_span_type ?? data.type);
@@ -58,6 +77,7 @@ function describe(draft: StepDraft, data: Fields): void {
       draft.model = text(data.model) ?? text(completion.model);
       draft.name = draft.model ?? type;
       draft.usage = readUsage(data.usage) ?? readUsage(completion.usage);
+      draft.requests = requestsIn(answerOf(data));
       draft.outputCutOff = stoppedAtLimit(
         fields(items(completion.choices)[0]).finish_reason ?? fields(completion.incomplete_details).reason,
       );

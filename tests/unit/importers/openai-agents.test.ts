@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { at, readRun } from './read.ts';
 
 const trace = { object: 'trace', id: 't', workflow_name: 'Billing' };
@@ -71,4 +71,44 @@ test('a tripped guardrail fails the run, and an error gives its cause', async ()
   expect((await readRun(span('g', { type: 'guardrail', name: 'rude', triggered: true }))).outcome).toBe('failed');
   const error = { message: 'Error running tool', data: { error: 'ECONNREFUSED' } };
   expect((await readRun(span('a', tool, { error }))).steps[0].error).toBe('Error running tool: ECONNREFUSED');
+});
+
+describe('a call that waits for approval has no span', () => {
+  const asking = (...names: string[]) => names.map((name) => ({ type: 'function_call', name }));
+  const responses = (output: object[]) => ({ type: 'response', response: { output } });
+  /** An agent's only turn, in which these follow one another. */
+  const agent = (id: string, second: number, ...data: object[]) => {
+    const during = (from: number, to: number) => ({ started_at: at(second + from), ended_at: at(second + to) });
+    return [
+      ...data.map((each, index) =>
+        span(`${id}${index}`, each, { parent_id: `${id}-turn`, ...during(index, index + 1) }),
+      ),
+      span(`${id}-turn`, structure('turn', 1), { parent_id: id, ...during(0, 9) }),
+      span(id, { type: 'agent', name: 'Shop' }, during(0, 9)),
+    ];
+  };
+  const chat = { type: 'generation', output: [{ choices: [{ message: { tool_calls: [{ id: 'c' }] } }] }] };
+
+  test.each([
+    ['Responses', [responses(asking('refund'))]],
+    ['Chat Completions', [chat]],
+    ['a hosted MCP tool', [responses([{ type: 'mcp_approval_request' }])]],
+    ['one of two calls', [responses(asking('find', 'refund')), tool]],
+    ['a later turn', [responses(asking('find')), tool, responses(asking('refund'))]],
+  ])('%s: paused, in any order', async (_, data) => {
+    for (const records of [agent('a', 0, ...data), agent('a', 0, ...data).reverse()]) {
+      const run = await readRun(...records);
+      expect([run.outcome, run.diagnosis, run.step('a')?.status]).toEqual(['incomplete', null, 'paused']);
+    }
+  });
+
+  test.each([
+    ['resumed', [...agent('a', 0, chat), ...agent('b', 20, tool)]],
+    ['ended by its tool', agent('a', 0, chat, tool)],
+    ['handed off', agent('a', 0, responses(asking('to_a', 'to_b')), { type: 'handoff' })],
+    ['answered after all', agent('a', 0, chat, responses([{ type: 'message' }]))],
+    ['run by the provider', agent('a', 0, responses([{ type: 'shell_call' }, { type: 'shell_call_output' }]))],
+  ])('%s: finished', async (_, records) => {
+    expect((await readRun(...records)).outcome).toBe('ok');
+  });
 });

@@ -6,7 +6,9 @@ import { bodyOf, callsOf, detailsOf, errorOf, inputOf, outputOf, requiredCalls }
 function callContent(records: Fields[], id: string): StepContent {
   const position = number(/#(\d+)$/.exec(id)?.[1]);
   const isIt = (call: Fields, index: number) => (position === undefined ? call.id === id : index === position);
-  const copies = records.flatMap((record) => [...callsOf(detailsOf(record)), ...requiredCalls(record)].filter(isIt));
+  const copies = records.flatMap(
+    (record) => [...callsOf(detailsOf(record)), ...requiredCalls(record)].find(isIt) ?? [],
+  );
   const deltas = records.flatMap((record) => callsOf(detailsOf(fields(record.delta))));
   const index = position ?? deltas.find((call) => call.id === id)?.index;
   const fragments = deltas.filter((call) => call.index === index);

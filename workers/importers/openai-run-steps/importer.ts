@@ -109,8 +109,10 @@ function begin(sink: Sink): RecordHandler {
     error?: string,
   ) => {
     const callId = identifier(call.id);
-    const isOwn = callId !== undefined && (callOwners.get(callId) ?? step) === step;
-    const id = step.callIds[index] ?? (isOwn ? callId : `${step.id}#${index}`);
+    const byPosition = `${step.id}#${index}`;
+    const held = step.callIds[index];
+    const isNew = callId !== undefined && !callOwners.has(callId) && held !== byPosition;
+    const id = isNew ? callId : (held ?? byPosition);
     if (index <= step.callIds.length) step.callIds[index] = id;
     callOwners.set(id, step);
     const { run, startMs, endMs } = step;
@@ -134,7 +136,8 @@ function begin(sink: Sink): RecordHandler {
     const startMs = startOf(record);
     if (startMs === undefined) sink.problem('A run step has no readable created_at.', place);
     let step = steps.get(id);
-    if (!step) {
+    // One that began at another time only shares the id.
+    if (!step || Math.abs(Number(step.startMs) - Number(startMs)) >= 1) {
       if ((run.steps.at(-1)?.startMs ?? Number.NaN) < (startMs ?? Number.NaN)) turnAround(run);
       step = { id, run, position: run.steps.length, callIds: [] };
       steps.set(id, step);
