@@ -46,7 +46,8 @@ function visitObject(attributes: Fields, prefix: string, visit: Visit): void {
   for (const key in attributes) {
     const name = prefix + key;
     const value = attributes[key];
-    if (isFields(value) && NAMESPACES.has(name) && !MEANINGS.has(name)) visitObject(value, `${name}.`, visit);
+    if (isFields(value) && NAMESPACES.has(name) && (!MEANINGS.has(name) || 'value' in value))
+      visitObject(value, `${name}.`, visit);
     else visit(name, value, false);
   }
 }
@@ -78,9 +79,19 @@ export function factsOf(attributes: unknown): Facts {
 
 export type Attributes = Map<string, unknown>;
 
+/** Phoenix stores these indexed attributes as nested lists. */
+const NESTED = /^(?:llm\.(?:in|out)put_messages|(?:retrieval|reranker)(?:\.(?:output_)?documents)?)$/;
+
 export function allAttributes(attributes: unknown): Attributes {
   const all: Attributes = new Map();
-  visitAttributes(attributes, (name, value, wrapped) => all.set(name, wrapped ? unwrap(value) : value));
+  const flatten = (name: string, value: unknown) => {
+    if (typeof value !== 'object' || value === null || name.endsWith('.metadata')) all.set(name, value);
+    else for (const [key, member] of Object.entries(value)) flatten(`${name}.${key}`, member);
+  };
+  visitAttributes(attributes, (name, value, wrapped) => {
+    if (!wrapped && NESTED.test(name)) flatten(name, value);
+    else all.set(name, wrapped ? unwrap(value) : value);
+  });
   return all;
 }
 

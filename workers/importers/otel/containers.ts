@@ -60,6 +60,11 @@ function isErrorCode(code: unknown): boolean {
   return code === 2 || (typeof code === 'string' && /^2$|error$/i.test(code));
 }
 
+function attributeColumns(row: Fields): Fields {
+  const filled = Object.entries(row).filter(([name, value]) => name.startsWith('attributes.') && value !== null);
+  return Object.fromEntries(filled.map(([name, value]) => [name.slice('attributes.'.length), value]));
+}
+
 /** OTLP in either case, Tempo, the Python console, Phoenix, Logfire's dict and home-made lists. */
 function sdkSpan(record: Fields): Span | undefined {
   const context = fields(record.context ?? record._spanContext);
@@ -70,8 +75,11 @@ function sdkSpan(record: Fields): Span | undefined {
   const parent = record.parentSpanId ?? record.parent_span_id ?? record.parent_id ?? record.parent;
   const parentContext = parent ?? record.parentSpanContext ?? record.parentId;
   const status = fields(record.status);
-  const startMs = instant(start, NS_PER_MS);
-  const endMs = instant(end, NS_PER_MS);
+  // A row of Phoenix's data frame, whose times pandas writes in milliseconds unless told otherwise.
+  const isFrameRow = record.attributes === undefined && 'context.span_id' in record;
+  const unitsPerMs = isFrameRow && Number(start) < 1e14 ? 1 : NS_PER_MS;
+  const startMs = instant(start, unitsPerMs);
+  const endMs = instant(end, unitsPerMs);
   return {
     id: spanId(id ?? record.id),
     traceId: spanId(
@@ -84,7 +92,7 @@ function sdkSpan(record: Fields): Span | undefined {
     badTime: isUnreadable(start, startMs) || isUnreadable(end, endMs),
     failed: isErrorCode(status.code ?? status.status_code ?? record.status_code ?? record.status),
     statusMessage: text(status.message ?? status.description ?? record.status_message),
-    attributes: record.attributes,
+    attributes: isFrameRow ? attributeColumns(record) : record.attributes,
     events: items(record.events ?? record.span_events),
     operation: record.span_kind,
     scopeName: fields(record.scope ?? record.instrumentation_scope ?? record.instrumentationScope).name,

@@ -1,20 +1,14 @@
 import type { StepContent, StepKind } from '../../../src/model/step.ts';
-import { unfold } from '../../read/parse.ts';
 import { type Fields, fields, isFields } from '../fields.ts';
 import { type Attributes, allAttributes, factsOf, take } from './attributes.ts';
 import { eventOf, spanOf } from './containers.ts';
 import { namesOf } from './dialects.ts';
 import { draftOf, isWithheld, recordTypeOf } from './draft.ts';
 import { anyAgentOutput, takeDocuments, takeMessages } from './messages.ts';
+import { toolArguments, toolResult } from './tool-payloads.ts';
 
 const INPUT_NAMES = namesOf('input');
 const OUTPUT_NAMES = namesOf('output');
-
-/** Decorators record a call as `{args, kwargs}`. With no positional arguments, the named ones are the input. */
-function namedArguments(input: unknown): unknown {
-  const { args, kwargs } = fields(unfold(input));
-  return Array.isArray(args) && args.length === 0 && isFields(kwargs) ? kwargs : input;
-}
 
 /** Vendors that keep payloads in span events: Strands for tools, Monocle for everything. */
 function loggedPayload(events: Fields[], ...names: string[]): unknown {
@@ -26,13 +20,13 @@ export function takePayloads(attributes: Attributes, events: Fields[], kind: Ste
   const messages = kind === 'tool' ? undefined : takeMessages(attributes, events);
   const input =
     messages?.input ??
-    namedArguments(take(attributes, ...INPUT_NAMES)) ??
+    toolArguments(take(attributes, ...INPUT_NAMES)) ??
     loggedPayload(events, 'gen_ai.tool.message', 'data.input');
   let output =
     messages?.output ?? takeDocuments(attributes) ?? (kind === 'model' ? anyAgentOutput(attributes) : undefined);
   if (output === undefined) output = take(attributes, ...OUTPUT_NAMES);
   if (output === undefined) output = loggedPayload(events, 'gen_ai.choice', 'data.output');
-  return { input, output };
+  return { input, output: kind === 'tool' ? toolResult(output).output : output };
 }
 
 function addResource(attributes: Attributes, holder: Fields): void {

@@ -1,13 +1,18 @@
 import type { StepResult } from '../../../src/model/step.ts';
-import { flag, identifier, isFields, number, text } from '../fields.ts';
+import { unfold } from '../../read/parse.ts';
+import { contentText, flag, identifier, isFields, number, text } from '../fields.ts';
 import type { StepDraft, Usage } from '../importer.ts';
-import { stoppedAtLimit } from '../model-usage.ts';
+import { readUsage, stoppedAtLimit } from '../model-usage.ts';
 import { type Span, spanId } from './containers.ts';
 import { type Facts, type Role, roleOfOperation } from './dialects.ts';
-import { errorOf, isFailed, statusOfError } from './failure.ts';
+import { errorOf, isFailed, isInterrupted, statusOfError } from './failure.ts';
+import { agentsName, agentsRole, opensStream, streamedMs } from './logfire.ts';
+import { toolResult } from './tool-payloads.ts';
 
 const PLAIN: Role = { kind: 'other' };
 const GROUP: Role = { kind: 'other', group: true };
+const MODEL: Role = { kind: 'model' };
+const TOOL: Role = { kind: 'tool' };
 const FRAMEWORK_SPAN = /^(?:running (?:\d+ )?tools?$|invocation$|a2a\.|Runnable[A-Z]|Channel(?:Read|Write)|__start__)/;
 const TOOL_PREFIX = /^(?:execute_tool |running tool: )|\.tool$/;
 
@@ -25,21 +30,26 @@ export function recordTypeOf(span: Span, facts: Facts): unknown {
 
 function roleOf(span: Span, facts: Facts, title: string | undefined): Role {
   const recordType = recordTypeOf(span, facts);
-  if (recordType === 'log') return PLAIN;
+  if (recordType === 'log') return streamedMs(title, facts) === undefined ? PLAIN : MODEL;
   if (recordType === 'span_event') return GROUP;
   if (facts.toolName !== undefined) {
     // These carry a tool's name without being a call: PydanticAI's output functions, ADK's sum of parallel calls.
     if (title?.startsWith('running output function')) return PLAIN;
     if (facts.toolName === '(merged tools)') return GROUP;
   }
-  const declared = roleOfOperation(span.operation) ?? roleOfOperation(facts.operation);
+  const declared = roleOfOperation(span.operation) ?? roleOfOperation(facts.operation) ?? agentsRole(span);
+  // OpenInference calls a handoff a tool, and any LangChain tool with "agent" in its name an agent.
+  if (declared?.kind === 'tool' && facts.toolName === undefined && span.name?.startsWith('handoff to '))
+    return { kind: 'handoff' };
+  if (facts.toolName !== undefined && (!declared || (span.operation ?? facts.operation) === 'AGENT')) return TOOL;
+  if (declared?.kind === 'model' && recordType !== 'pending_span' && opensStream(span, facts) && !isFailed(span, facts))
+    return GROUP;
   if (declared) return declared;
-  if (facts.toolName !== undefined) return { kind: 'tool' };
   if (facts.agentName !== undefined && facts.agentModel !== undefined) return { kind: 'agent' };
   // The conventions begin a span's name with its operation.
   const named = /^(?:execute_tool|invoke_agent|call_llm)\b/.exec(span.name ?? '');
   if (named) return roleOfOperation(named[0]) ?? PLAIN;
-  if (facts.model !== undefined) return { kind: 'model' };
+  if (facts.model !== undefined) return MODEL;
   return facts.transport !== undefined || isFrameworkSpan(span.name) ? GROUP : PLAIN;
 }
 
@@ -47,12 +57,18 @@ function usageOf(facts: Facts): Usage | undefined {
   const input = number(facts.inputTokens);
   const output = number(facts.outputTokens);
   if (input === undefined && output === undefined) return undefined;
-  const cached = number(facts.cachedTokens);
-  const cacheWrite = number(facts.cacheWriteTokens);
+  const raw = readUsage(unfold(facts.rawUsage));
+  const cached = number(facts.cachedTokens) ?? raw?.cached;
+  const cacheWrite = number(facts.cacheWriteTokens) ?? raw?.cacheWrite;
+  const reasoning = number(facts.reasoningTokens) ?? raw?.reasoning;
   const fromCache = (cached ?? 0) + (cacheWrite ?? 0);
-  // Some instrumentations pass on Anthropic's count, which leaves out the cache. It shows when the part exceeds it.
-  const whole = input !== undefined && fromCache > input ? input + fromCache : input;
-  return { input: whole, output, cached, cacheWrite, reasoning: number(facts.reasoningTokens) };
+  const usage = { input, output, cached, cacheWrite, reasoning };
+  // Some instrumentations pass on a provider's own counts: Gemini's output leaves out thinking, and Anthropic's and
+  // Bedrock's input the cache. It shows in the total, or when the part exceeds the whole.
+  const rest = Number(number(facts.totalTokens)) - Number(input) - Number(output);
+  if (rest > 0 && /gemini/i.test(text(facts.model) ?? '')) usage.output = Number(output) + rest;
+  else if (input !== undefined && (fromCache > input || fromCache === rest)) usage.input = input + fromCache;
+  return usage;
 }
 
 function costOf(facts: Facts): number | undefined {
@@ -100,7 +116,7 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
   const title = text(span.row?.title ?? facts.title) ?? span.name;
   const role = roleOf(span, facts, title);
   const { kind } = role;
-  const name = nameOf(facts, role, title);
+  const name = (role === agentsRole(span) ? agentsName(title) : undefined) ?? nameOf(facts, role, title);
   const overMcp = facts.mcp !== undefined || (kind === 'tool' && /^mcp/i.test(text(facts.toolType) ?? ''));
   const draft: StepDraft = {
     id,
@@ -121,17 +137,23 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
     draft.usage = role.embedding ? undefined : usageOf(facts);
     draft.costUsd = costOf(facts);
   }
+  const returned = kind === 'tool' ? toolResult(facts.output) : undefined;
   if (kind === 'model') draft.outputCutOff = isCutOff(facts.finishReason);
-  else if (!isWithheld(facts.output, facts)) draft.output = facts.output;
+  else if (!isWithheld(facts.output, facts)) draft.output = returned ? returned.output : facts.output;
   if (kind === 'validation') {
-    if (facts.tripped === undefined) draft.result = verdictIn(facts.output);
-    else draft.result = flag(facts.tripped) ? 'invalid' : 'valid';
+    if (facts.tripped === undefined) draft.result = verdictIn(facts.output ?? title);
+    else draft.result = flag(facts.tripped) || facts.tripped === 'FAILED' ? 'invalid' : 'valid';
   }
 
   const recordType = recordTypeOf(span, facts);
+  if (recordType === 'log' && kind === 'model' && span.startMs !== undefined) {
+    draft.startMs = span.startMs - Number(streamedMs(title, facts));
+    draft.inferredTime = true;
+  }
   if (recordType === 'pending_span') {
     draft.status = 'pending';
     draft.endMs = undefined;
+    draft.amends = true;
     // From the SDK the twin hangs below the real span. Logfire's database gives it the real span's ids.
     if (!span.row && span.parentId !== undefined) {
       draft.id = span.parentId;
@@ -142,7 +164,11 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
     const error = errorOf(span, facts);
     draft.status = statusOfError(error);
     if (draft.status === 'error') draft.error = error;
-  } else if (span.startMs !== undefined && span.endMs === undefined && !span.badTime && !span.row) {
+  } else if (returned?.failed) {
+    draft.status = 'error';
+    draft.error = contentText(returned.output);
+  } else if (span.events.length > 0 && isInterrupted(span)) draft.status = 'paused';
+  else if (span.startMs !== undefined && span.endMs === undefined && !span.badTime && !span.row) {
     draft.status = 'pending';
   }
   return draft;

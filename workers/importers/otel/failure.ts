@@ -1,8 +1,9 @@
 import { asText } from '../../../src/model/json.ts';
 import type { StepStatus } from '../../../src/model/step.ts';
-import { identifier, number, text } from '../fields.ts';
+import { fields, identifier, number, text } from '../fields.ts';
 import { eventOf, type Span } from './containers.ts';
 import type { Facts } from './dialects.ts';
+import { agentsError } from './logfire.ts';
 
 const LOGFIRE_ERROR_LEVEL = 17;
 
@@ -21,6 +22,14 @@ export function isFailed(span: Span, facts: Facts): boolean {
   return level !== undefined && ((number(level) ?? 0) >= LOGFIRE_ERROR_LEVEL || level === 'error' || level === 'fatal');
 }
 
+/** OpenInference marks a LangGraph interrupt as a success. Only the exception that it also records tells. */
+export function isInterrupted(span: Span): boolean {
+  return span.events.some((event) => {
+    const type = fields(event).name === 'exception' && text(eventOf(event).attributes.get('exception.type'));
+    return type && statusOfError(type) === 'paused';
+  });
+}
+
 /** The first exception of a chained Python traceback: exhausted retries name their cause nowhere else. */
 function originalCause(stack: string | undefined): string | undefined {
   const chainedAt = stack?.search(/\n(?:The above exception was the direct cause|During handling of the above)/) ?? -1;
@@ -36,7 +45,8 @@ export function errorOf(span: Span, facts: Facts): string | undefined {
   const recorded = text(raised?.get('exception.message') ?? raised?.get('message'));
   const described = span.statusMessage?.replace(/^\w+:\s*$/, '') || undefined;
   // PydanticAI's request for a retry gives its reason only as the tool's result.
-  const message = recorded ?? described ?? (facts.output == null ? undefined : asText(facts.output));
+  const message =
+    recorded ?? described ?? agentsError(facts) ?? (facts.output == null ? undefined : asText(facts.output));
   const lines = [type && message && !message.startsWith(type) ? `${type}: ${message}` : (message ?? type)];
   if (recorded && described && !described.includes(recorded) && !recorded.includes(described)) lines.push(described);
   const cause = originalCause(text(raised?.get('exception.stacktrace')));

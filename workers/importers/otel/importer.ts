@@ -29,6 +29,7 @@ const signature = v.union([
   v.object({ span_id: id, start_time_unix_nano: id }),
   v.object({ spanID: id, operationName: v.string() }),
   v.object({ context: v.object({ span_id: id, trace_id: id }) }),
+  v.object({ 'context.span_id': id, 'context.trace_id': id }),
   v.object({ _spanContext: v.object({ spanId: id }) }),
   v.object({ span_id: id, start_time: id, attributes: v.union([v.object({}), v.string()]) }),
   v.object({ span_id: id, trace_id: id, name: v.string(), start_time: id }),

@@ -37,6 +37,8 @@ function indexedMessages(attributes: Attributes, prefix: string) {
         take(call, 'tool_call.function.arguments', 'function.arguments', 'arguments'),
       ),
     );
+    const legacyName = take(message, 'function_call_name');
+    if (legacyName) calls.push(toolCall(undefined, legacyName, take(message, 'function_call_arguments_json')));
     const role = take(message, 'role');
     const content = parts ?? take(message, 'content');
     return recorded({ role, content, ...Object.fromEntries(message), tool_calls: some(calls) });
@@ -118,6 +120,11 @@ export function anyAgentOutput(attributes: Attributes): unknown {
 export function takeMessages(attributes: Attributes, events: readonly Fields[]): { input: unknown; output: unknown } {
   const listed = eventMessages(items(unfold(attributes.get('events'))));
   if (listed.input || listed.output) attributes.delete('events');
+  if (listed.input && !listed.output) {
+    // Logfire lists a Responses answer as further messages.
+    const answerAt = listed.input.findLastIndex(({ role }) => role !== 'assistant') + 1;
+    Object.assign(listed, { input: some(listed.input.slice(0, answerAt)), output: some(listed.input.slice(answerAt)) });
+  }
   const logged = eventMessages(events);
   const conventional = (name: string) => unfold(take(attributes, name) ?? events.find((event) => event[name])?.[name]);
   const input =
