@@ -6,7 +6,7 @@ import { bodyOf, callsOf, detailsOf, errorOf, inputOf, outputOf, requiredCalls }
 function callContent(records: Fields[], id: string): StepContent {
   const position = number(/#(\d+)$/.exec(id)?.[1]);
   const isIt = (call: Fields, index: number) => (position === undefined ? call.id === id : index === position);
-  const copies = records.flatMap(
+  const copies = records.flatMap<Fields>(
     (record) => [...callsOf(detailsOf(record)), ...requiredCalls(record)].find(isIt) ?? [],
   );
   const deltas = records.flatMap((record) => callsOf(detailsOf(fields(record.delta))));
