@@ -37,7 +37,7 @@ function roleOf(span: Span, facts: Facts, title: string | undefined): Role {
     if (title?.startsWith('running output function')) return PLAIN;
     if (facts.toolName === '(merged tools)') return GROUP;
   }
-  const declared = roleOfOperation(span.operation) ?? roleOfOperation(facts.operation) ?? agentsRole(span);
+  const declared = roleOfOperation(span.operation) ?? roleOfOperation(facts.operation) ?? agentsRole(span, title);
   // OpenInference calls a handoff a tool, and any LangChain tool with "agent" in its name an agent.
   if (declared?.kind === 'tool' && facts.toolName === undefined && span.name?.startsWith('handoff to '))
     return { kind: 'handoff' };
@@ -116,7 +116,7 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
   const title = text(span.row?.title ?? facts.title) ?? span.name;
   const role = roleOf(span, facts, title);
   const { kind } = role;
-  const name = (role === agentsRole(span) ? agentsName(title) : undefined) ?? nameOf(facts, role, title);
+  const name = (role === agentsRole(span, title) ? agentsName(title) : undefined) ?? nameOf(facts, role, title);
   const overMcp = facts.mcp !== undefined || (kind === 'tool' && /^mcp/i.test(text(facts.toolType) ?? ''));
   const draft: StepDraft = {
     id,

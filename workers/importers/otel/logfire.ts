@@ -24,8 +24,8 @@ export function opensStream(span: Span, facts: Facts): boolean {
   return (facts.inputTokens ?? facts.output ?? facts.responseId) === undefined && Boolean(span.name?.endsWith(REQUEST));
 }
 
-export function agentsRole(span: Span): Role | undefined {
-  return AGENTS_SPANS.get(span.name);
+export function agentsRole(span: Span, title: string | undefined): Role | undefined {
+  return title === span.name ? undefined : AGENTS_SPANS.get(span.name);
 }
 
 export function agentsName(title: string | undefined): string | undefined {
