@@ -1,5 +1,5 @@
 import type { FormatId, Problem } from '../../src/model/run.ts';
-import { Flag, Kind, Phase, Result, Status } from '../../src/model/step.ts';
+import { Flag, Kind, Phase, Result, Status, type StepKind } from '../../src/model/step.ts';
 import type { Importer, RunDraft, Sink, StepDraft } from '../importers/importer.ts';
 import type { RecordPlace } from '../read/record.ts';
 import { GrowingColumns, noLinks, unknowns } from './growing.ts';
@@ -18,6 +18,15 @@ export interface RunState extends RunDraft {
   hasRequests?: boolean;
 }
 
+/** A record that seems a copy of earlier ones. Only their payloads can tell, and those are not kept. */
+export interface Twin {
+  key: string;
+  importer: Importer;
+  step: { id: string; kind: StepKind };
+  earlier: RecordPlace[];
+  later: RecordPlace;
+}
+
 export const Seen = {
   /** A record describes it; it is more than a name that a child gave for its parent. */
   declared: 1,
@@ -29,7 +38,7 @@ export const Seen = {
 } as const;
 
 const REPEATED_ID = 'Two different steps have the same id. Both are kept; children go to the later one.';
-const COPIED_STEP =
+export const COPIED_STEP =
   'A step is recorded more than once, with the same id and times. It is shown once; Raw record has each copy.';
 
 /** Every draft so far, merged by id, in columns. */
@@ -73,7 +82,9 @@ export class Drafts {
   readonly tally = { steps: 0, runs: 0, problems: 0, losses: 0 };
   /** The formats in which a child may start before its parent. */
   readonly earlyStarters = new Set<FormatId>();
+  readonly twins: Twin[] = [];
   declaredCount = 0;
+  private readonly lastCopies = new Map<Slot, RecordPlace>();
   private readonly stringIds = new Map([['', 0]]);
   private readonly runsByFormat = new Map<FormatId, Map<string, RunState>>();
   /** Steps whose id has gone to a later one, should a copy of them follow. */
@@ -82,7 +93,11 @@ export class Drafts {
   private lastSource = -1;
   private lastParent: { id: string; slots: Map<string, Slot>; slot: Slot } | undefined;
 
-  constructor(readonly fileName: (source: number) => string) {}
+  constructor(
+    readonly fileName: (source: number) => string,
+    /** The keys of twins that an earlier reading found to be steps of their own. */
+    private readonly distinct: ReadonlySet<string>,
+  ) {}
 
   sinkFor(importer: Importer): Sink {
     const { format, idsAreGlobal, childMayStartEarly } = importer;
@@ -212,11 +227,17 @@ export class Drafts {
     importer: Importer,
   ) {
     const keyAt = (startMs?: number) => `${importer.format} ${draft.runId} ${draft.id} ${startMs}`;
+    const key = `${place.source} ${(place.cells?.[1] ?? place).ranges[0]} ${draft.id}`;
     const copied = [holder, this.displaced.get(keyAt(draft.startMs))].find(
-      (slot) => slot !== undefined && !this.isAnotherStep(slot, draft, slots, importer),
+      (slot) => slot !== undefined && !this.distinct.has(key) && !this.isAnotherStep(slot, draft, slots, importer),
     );
     if (copied === undefined) this.problem(REPEATED_ID, place.source, place.line);
-    else if (draft.status !== 'pending') this.problem(COPIED_STEP, place.source, place.line);
+    else if (draft.status !== 'pending' || (draft.callId && !importer.endsAreFinal)) {
+      const lastCopy = this.lastCopies.get(copied);
+      const earlier = lastCopy ? [lastCopy] : this.pieces.places(this.table.columns.lastPiece[copied]);
+      this.lastCopies.set(copied, place);
+      this.twins.push({ key, importer, step: { id: draft.id, kind: draft.kind ?? 'other' }, earlier, later: place });
+    }
     if (copied === holder) return holder;
     this.displaced.set(keyAt(this.table.columns.startMs[holder]), holder);
     this.lastParent = undefined;

@@ -1,7 +1,7 @@
 import { formatBytes } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import { FORMAT_NAMES, type FormatId, type Problem } from '../../src/model/run.ts';
-import { Drafts } from '../assemble/drafts.ts';
+import { COPIED_STEP, Drafts } from '../assemble/drafts.ts';
 import { fileProblem } from '../assemble/problems.ts';
 import { CUT_TOO_EARLY, type Detection, detect, detectAnother, FLUSH_FIRST } from '../importers/detect.ts';
 import type { Importer, RecordHandler } from '../importers/importer.ts';
@@ -15,6 +15,7 @@ import { Refusal } from '../read/refusal.ts';
 import { Source } from '../read/source.ts';
 import type { Member } from '../read/unpack.ts';
 import type { Tick } from './context.ts';
+import { payloadsDiffer } from './twins.ts';
 
 export interface OpenFile extends Detection, Pick<Member, 'gzipped' | 'archive'> {
   source: Source;
@@ -35,6 +36,8 @@ export class OpenFiles {
   files: OpenFile[] = [];
   /** Files that are no trace, and damage to archives. */
   readonly refused: Problem[] = [];
+  /** Records that share a step's id, name and times, but not its payload. */
+  private readonly distinct = new Set<string>();
   drafts = this.freshDrafts();
   private handlers = new Map<Importer, RecordHandler>();
   private snapshotBytes = 0;
@@ -128,9 +131,9 @@ export class OpenFiles {
       source.cuts.pop();
       file.reader.push(gained, true);
       source.cuts.push(source.size);
-      return true;
+      if (!(await this.settleTwins(tick))) return true;
     }
-    // It was opened in the middle of a record, which was then read as cut off.
+    // It was opened in the middle of a record, which was then read as cut off, or a seeming copy was none.
     const [refusal] = (await this.read(0, tick, true)).values();
     if (refusal) throw refusal;
     return true;
@@ -147,11 +150,12 @@ export class OpenFiles {
   }
 
   private freshDrafts(): Drafts {
-    return new Drafts((source) => this.files[source].source.name);
+    return new Drafts((source) => this.files[source].source.name, this.distinct);
   }
 
   private async restore(files: OpenFile[]): Promise<void> {
     this.files = files;
+    this.distinct.clear();
     await this.read(0, () => undefined);
   }
 
@@ -184,7 +188,23 @@ export class OpenFiles {
         failures.set(file, asRefusal(error));
       }
     }
-    return formatCount() > formatsBefore ? this.read(0, tick, growing) : failures;
+    const again = formatCount() > formatsBefore || (failures.size === 0 && (await this.settleTwins(tick)));
+    return again ? this.read(0, tick, growing) : failures;
+  }
+
+  /** True when a seeming copy is a step of its own, so that the files must be read again. */
+  private async settleTwins(tick: Tick): Promise<boolean> {
+    const known = this.distinct.size;
+    const sources = this.files.map(({ source }) => source);
+    for (const twin of this.drafts.twins.splice(0)) {
+      const { source, line } = twin.later;
+      const differs = await payloadsDiffer(twin, sources);
+      // Another file's version of a step is more likely another export of it, shortened or redacted.
+      if (differs && twin.earlier.at(-1)?.source === source) this.distinct.add(twin.key);
+      else if (differs || twin.importer.endsAreFinal) this.drafts.problem(COPIED_STEP, source, line);
+      await tick(1);
+    }
+    return this.distinct.size > known;
   }
 
   private readerOf(file: OpenFile, index: number): RecordReader {

@@ -24,6 +24,18 @@ function decodeInBlock({ buffer, byteOffset, length }: Uint8Array): string {
   return decoder.decode(byteOffset, byteOffset + length);
 }
 
+export async function textAt(place: RecordPlace, sources: Source[], redaction: Redaction | null): Promise<string> {
+  if (place.cells) return rowText(await Promise.all(place.cells.map((cell) => textAt(cell, sources, redaction))));
+  const source = sources[place.source];
+  let text = '';
+  for (let index = 0; index < place.ranges.length; index += 2) {
+    const bytes = await source.read(place.ranges[index], place.ranges[index + 1]);
+    const spliced = redaction?.splice(source, place.ranges[index], bytes) ?? bytes;
+    text += spliced === bytes ? decodeInBlock(bytes) : decode(spliced);
+  }
+  return text;
+}
+
 /** The trace through the given redaction, or as it is. */
 export function createView(trace: Trace, sources: Source[], redaction: Redaction | null): TraceView {
   const { steps, strings, pieces } = trace;
@@ -37,20 +49,9 @@ export function createView(trace: Trace, sources: Source[], redaction: Redaction
   };
   const string = (id: number) => cleanOnce(strings[id]);
 
-  const textAt = async (place: RecordPlace): Promise<string> => {
-    if (place.cells) return rowText(await Promise.all(place.cells.map(textAt)));
-    const source = sources[place.source];
-    let text = '';
-    for (let index = 0; index < place.ranges.length; index += 2) {
-      const bytes = await source.read(place.ranges[index], place.ranges[index + 1]);
-      const spliced = redaction?.splice(source, place.ranges[index], bytes) ?? bytes;
-      text += spliced === bytes ? decodeInBlock(bytes) : decode(spliced);
-    }
-    return text;
-  };
   const valuesAt = async (lastPiece: number) => {
     const values: unknown[] = [];
-    for (const place of pieces.places(lastPiece)) values.push(parseExactly(await textAt(place)));
+    for (const place of pieces.places(lastPiece)) values.push(parseExactly(await textAt(place, sources, redaction)));
     return values;
   };
 
@@ -76,7 +77,11 @@ export function createView(trace: Trace, sources: Source[], redaction: Redaction
     async records(step) {
       const records = [];
       for (const place of pieces.places(steps.lastPiece[step])) {
-        records.push({ file: cleanOnce(sources[place.source].name), line: place.line, text: await textAt(place) });
+        records.push({
+          file: cleanOnce(sources[place.source].name),
+          line: place.line,
+          text: await textAt(place, sources, redaction),
+        });
       }
       return records;
     },

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { FORMAT_NAMES } from '../../../src/model/run.ts';
 import { IMPORTERS } from '../../../workers/importers/registry.ts';
-import { chainRun, iso, problems, reopenCopy, START_MS, span } from '../support/input.ts';
-import { openRecords, openText, outline } from '../support/open.ts';
+import { chainRun, file, iso, jsonLines, problems, reopenCopy, START_MS, span } from '../support/input.ts';
+import { openFiles, openText, outline } from '../support/open.ts';
 import { readRun } from './read.ts';
 
 const COPIED = expect.stringContaining('A step is recorded more than once');
@@ -21,7 +21,7 @@ const runStep = (output: string, second = 0) => ({
 
 const WRITERS: [string, (output: string) => object][] = [
   ['OpenTelemetry', (output) => span('a', null, 0, 100, { attributes: { 'output.value': output } })],
-  ['LangChain', (output) => chainRun('a', { run_type: 'tool', outputs: { output } })],
+  ['LangChain', (output) => chainRun('a', { run_type: 'tool', trace_id: 't', outputs: { output } })],
   ['Langfuse', (output) => ({ id: 'a', traceId: 't', type: 'TOOL', startTime: iso(0), endTime: iso(9), output })],
   ['run steps', runStep],
   [
@@ -46,8 +46,20 @@ const WRITERS: [string, (output: string) => object][] = [
 ];
 
 describe.each(WRITERS)('one id and time in %s', (_, write) => {
-  test('a second payload is reported, and can be read', async () => {
-    const opened = await openRecords([write('one'), write('two')]);
+  test('a second payload is a second step', async () => {
+    const { steps, problems } = await readRun(write('one'), write('two'));
+    const outputs = steps.map(({ output }) => output).filter((output) => typeof output === 'string');
+    expect(outputs).toEqual(['one', 'two']);
+    expect(problems).toEqual([REPEATED]);
+  });
+
+  test('a true copy is none', async () => {
+    const once = await readRun(write('one'));
+    expect((await readRun(write('one'), { ...write('one'), note: 1 })).steps).toHaveLength(once.steps.length);
+  });
+
+  test("another file's version is reported, and can be read", async () => {
+    const opened = await openFiles(['one', 'two'].map((output) => file(`${output}.jsonl`, jsonLines([write(output)]))));
     expect(problems(opened)).toEqual([COPIED]);
     const records = await opened.session.raw().records(opened.overview.stepCount - 1);
     expect(records.map(({ text }) => /one|two/.exec(text)?.[0])).toEqual(['one', 'two']);
@@ -85,6 +97,11 @@ describe('an id that is used again', () => {
     expect(await outputs(...claude(true))).toEqual(BOTH);
     expect((await outputs(...claude(false))).calls).toEqual(BOTH.calls);
     expect(await outputs(...claude(true), ...claude(true))).toEqual(BOTH);
+  });
+
+  test('Claude Code: at the same times', async () => {
+    const lines = claude(true).map((line, index) => ({ ...line, timestamp: iso(index % 2) }));
+    expect(await outputs(...lines)).toEqual(BOTH);
   });
 
   test('Codex, where the first call failed', async () => {
