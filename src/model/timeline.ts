@@ -9,6 +9,8 @@ export interface TimelineUsage {
   output?: number;
   cached?: number;
   cacheWrite?: number;
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWriteHour?: number;
   reasoning?: number;
 }
 

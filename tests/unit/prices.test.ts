@@ -1,6 +1,7 @@
 import { calcPrice, findProvider } from '@pydantic/genai-prices';
 import { describe, expect, it } from 'vitest';
 import { pricerOf } from '../../workers/analyze/statistics/prices.ts';
+import { openRecords, openText } from './support/open.ts';
 
 const USAGES = [
   { input: 1200, output: 340, cached: 0, cacheWrite: 0 },
@@ -37,6 +38,32 @@ describe('the built-in prices', () => {
           }
         }
       }
+    },
+  );
+
+  it.each(['claude-haiku-4-5', 'claude-sonnet-4-5', 'claude-opus-4-5'])(
+    'price one-hour cache writes of %s',
+    async (model) => {
+      const cache_creation = { ephemeral_5m_input_tokens: 1000, ephemeral_1h_input_tokens: 9000 };
+      const usage = { input_tokens: 50, output_tokens: 70, cache_creation_input_tokens: 10_000, cache_creation };
+      const timestamp = '2026-10-01T07:00:00Z';
+      const message = { id: 'msg_1', role: 'assistant', model, content: [{ type: 'text', text: 'Done.' }], usage };
+      const opened = await openRecords([
+        { type: 'assistant', uuid: 'a', parentUuid: null, sessionId: 's', timestamp, message },
+      ]);
+      const given = {
+        input_tokens: 10_050,
+        output_tokens: 70,
+        cache_write_tokens: 10_000,
+        cache_write_1h_tokens: 9000,
+      };
+      const expected = calcPrice(given, model, {
+        providerId: 'anthropic',
+        timestamp: new Date(timestamp),
+      })?.total_price;
+      const reopened = await openText((await opened.engine.core.timelineJson()).blob);
+      for (const { engine } of [opened, reopened])
+        expect((await engine.statistics.spent(0)).cost.usd).toBeCloseTo(Number(expected), 9);
     },
   );
 

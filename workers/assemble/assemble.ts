@@ -75,6 +75,7 @@ function layOut(drafts: Drafts, { order, parent: parentSlot, flags }: Tree): Ste
     outputTokens: gather(c.outputTokens, order),
     cachedTokens: gather(c.cachedTokens, order),
     cacheWriteTokens: gather(c.cacheWriteTokens, order),
+    cacheWriteHourTokens: gather(c.cacheWriteHourTokens, order),
     reasoningTokens: gather(c.reasoningTokens, order),
     costUsd: gather(c.costUsd, order),
     id: new Array(count),

@@ -65,6 +65,7 @@ export class Drafts {
     outputTokens: unknowns(length),
     cachedTokens: unknowns(length),
     cacheWriteTokens: unknowns(length),
+    cacheWriteHourTokens: unknowns(length),
     reasoningTokens: unknowns(length),
     costUsd: unknowns(length),
   }));
@@ -300,6 +301,7 @@ export class Drafts {
       if (usage.output !== undefined) c.outputTokens[slot] = usage.output;
       if (usage.cached !== undefined) c.cachedTokens[slot] = usage.cached;
       if (usage.cacheWrite !== undefined) c.cacheWriteTokens[slot] = usage.cacheWrite;
+      if (usage.cacheWriteHour !== undefined) c.cacheWriteHourTokens[slot] = usage.cacheWriteHour;
       if (usage.reasoning !== undefined) c.reasoningTokens[slot] = usage.reasoning;
     }
 

@@ -14,6 +14,7 @@ export interface StepTable extends StepColumns {
   outputTokens: Float64Array;
   cachedTokens: Float64Array;
   cacheWriteTokens: Float64Array;
+  cacheWriteHourTokens: Float64Array;
   reasoningTokens: Float64Array;
   costUsd: Float64Array;
   /** The step that a validator judged, or NO_STEP. */

@@ -27,6 +27,7 @@ function usageOf(steps: StepTable, step: StepIndex): TimelineUsage | undefined {
     output: recorded(steps.outputTokens[step]),
     cached: recorded(steps.cachedTokens[step]),
     cacheWrite: recorded(steps.cacheWriteTokens[step]),
+    cacheWriteHour: recorded(steps.cacheWriteHourTokens[step]),
     reasoning: recorded(steps.reasoningTokens[step]),
   };
   return Object.values(usage).some((count) => count !== undefined) ? usage : undefined;

@@ -8,6 +8,8 @@ export interface Usage {
   output?: number;
   cached?: number;
   cacheWrite?: number;
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWriteHour?: number;
   reasoning?: number;
 }
 

@@ -26,6 +26,8 @@ export function readUsage(value: unknown): Usage | undefined {
     cached: readApart ?? number(value.cached_input_tokens ?? ofInput.cached_tokens ?? ofInput.cache_read),
     cacheWrite:
       writtenApart ?? number(value.cache_write_input_tokens ?? ofInput.cache_write_tokens ?? ofInput.cache_creation),
+    cacheWriteHour:
+      number(fields(value.cache_creation).ephemeral_1h_input_tokens ?? ofInput.ephemeral_1h_input_tokens) || undefined,
     reasoning: number(
       value.reasoning_output_tokens ?? ofOutput.reasoning_tokens ?? ofOutput.reasoning ?? ofOutput.thinking_tokens,
     ),

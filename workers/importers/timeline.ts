@@ -64,6 +64,7 @@ function draftStep(step: Fields, id: string): StepDraft {
           output: number(usage.output),
           cached: number(usage.cached),
           cacheWrite: number(usage.cacheWrite),
+          cacheWriteHour: number(usage.cacheWriteHour),
           reasoning: number(usage.reasoning),
         }
       : undefined,

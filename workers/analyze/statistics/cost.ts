@@ -29,11 +29,13 @@ function estimate(trace: Trace, step: StepIndex): number {
       if (steps.modelId[below] !== 0 && steps.modelId[below] !== modelId) return Number.NaN;
     }
   }
+  const cacheWriteHour = steps.cacheWriteHourTokens[step] || 0;
   const tokens = {
     input: input || 0,
     output: output || 0,
     cached: steps.cachedTokens[step] || 0,
-    cacheWrite: steps.cacheWriteTokens[step] || 0,
+    cacheWrite: Math.max(steps.cacheWriteTokens[step] || 0, cacheWriteHour),
+    cacheWriteHour,
   };
   return pricerFor(trace, modelId)?.(tokens, steps.startMs[step], calls || 1) ?? Number.NaN;
 }

@@ -19,6 +19,8 @@ export interface Tokens {
   output: number;
   cached: number;
   cacheWrite: number;
+  /** A part of `cacheWrite`. */
+  cacheWriteHour?: number;
 }
 
 /** `calls` is more than 1 for a total of several calls. */
@@ -26,6 +28,8 @@ export type Pricer = (tokens: Tokens, atMs: number, calls: number) => number;
 
 export const PRICES_DATE: string = table.date;
 const PRICES_MS = Date.parse(PRICES_DATE);
+/** Only Anthropic records writes to a one-hour cache, and it charges twice the input rate for them. */
+const HOUR_WRITE_FACTOR = 2;
 const DAY_MS = 86_400_000;
 /** Earlier times are offsets or a test clock. */
 const FIRST_PRICED_MS = Date.UTC(2020, 0, 1);
@@ -44,13 +48,14 @@ export function pricerOf(model: string): Pricer | null {
   const tariffs = tariffsOf(name) ?? tariffsOf(name.replace(/[-@]\d{4}-?\d\d-?\d\d$/, ''));
   if (!tariffs) return null;
   const starts = tariffs.map(({ from }) => (from ? Date.parse(from) : 0));
-  return ({ input, output, cached, cacheWrite }, atMs, calls) => {
+  return ({ input, output, cached, cacheWrite, cacheWriteHour = 0 }, atMs, calls) => {
     const at = atMs >= FIRST_PRICED_MS ? atMs : PRICES_MS;
     const holds = ({ hours }: Tariff, index: number) =>
       at >= starts[index] && (!hours || (at % DAY_MS >= hours[0] && at % DAY_MS < hours[1]));
     const { rates, long } = tariffs.findLast(holds) ?? tariffs[0];
     const rate = long && input / calls > long.above ? long.rates : rates;
     const fresh = Math.max(0, input - cached - cacheWrite);
-    return (fresh * rate[0] + output * rate[1] + cached * rate[2] + cacheWrite * rate[3]) / 1e6;
+    const written = (cacheWrite - cacheWriteHour) * rate[3] + cacheWriteHour * HOUR_WRITE_FACTOR * rate[0];
+    return (fresh * rate[0] + output * rate[1] + cached * rate[2] + written) / 1e6;
   };
 }

@@ -62,7 +62,7 @@ function usageOf(facts: Facts): Usage | undefined {
   const cacheWrite = number(facts.cacheWriteTokens) ?? raw?.cacheWrite;
   const reasoning = number(facts.reasoningTokens) ?? raw?.reasoning;
   const fromCache = (cached ?? 0) + (cacheWrite ?? 0);
-  const usage = { input, output, cached, cacheWrite, reasoning };
+  const usage = { input, output, cached, cacheWrite, cacheWriteHour: raw?.cacheWriteHour, reasoning };
   // Some instrumentations pass on a provider's own counts: Gemini's output leaves out thinking, and Anthropic's and
   // Bedrock's input the cache. It shows in the total, or when the part exceeds the whole.
   const rest = Number(number(facts.totalTokens)) - Number(input) - Number(output);
