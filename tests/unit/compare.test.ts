@@ -64,6 +64,20 @@ describe('two runs', () => {
     expect((await compare([paris, rome], [rome, paris])).divergence).toBe(0);
   });
 
+  it('ignores which of two sub-agents started first, and finds a change inside one', async () => {
+    const branch = (name: string, query: string, startMs: number, endMs = 90) =>
+      agent(name, [tool('search', query, { startMs: startMs + 1, endMs: startMs + 2 })], { startMs, endMs });
+    const first = [branch('Flights', 'to Rome', 1), branch('Hotels', 'in Rome', 2)];
+    expect((await compare(first, [branch('Hotels', 'in Rome', 1), branch('Flights', 'to Rome', 2)])).divergence).toBe(
+      -1,
+    );
+    const changed = await compare(first, [branch('Hotels', 'in Oslo', 1), branch('Flights', 'to Rome', 2)]);
+    expect(changed.rows).toEqual(['Flights same', 'search same', 'Hotels same', 'search changed input']);
+    expect(changed.divergence).toBe(3);
+    const inTurn = [branch('Hotels', 'in Rome', 1, 9), branch('Flights', 'to Rome', 10)];
+    expect((await compare(first, inTurn)).divergence).toBe(0);
+  });
+
   it('ignores key order and encoding, but not types', async () => {
     expect((await compare([tool('t', { a: 1, b: 2 })], [tool('t', '{"b":2,"a":1}')])).divergence).toBe(-1);
     expect((await compare([tool('t', { a: 1 })], [tool('t', { a: '1' })])).divergence).toBe(0);

@@ -5,6 +5,7 @@ import type { Tick, TraceView } from '../../session/context.ts';
 import { bareModelName } from '../model-name.ts';
 import { spentIn } from '../statistics/usage.ts';
 import { align } from './align.ts';
+import { orderBranchesLike } from './branches.ts';
 import { FIELDS } from './comparable.ts';
 import { chooseSteps, type Item, readItems, UNRECORDED } from './items.ts';
 import { type Row, repairParallelCalls } from './parallel.ts';
@@ -19,7 +20,7 @@ export async function compareRuns(raw: TraceView, before: Run, after: Run, tick:
   let read = 0;
   const onRead = () => tick((READING_SHARE * ++read) / total);
   const a = await readItems(raw, chosen[0], acrossFormats, onRead);
-  const b = await readItems(raw, chosen[1], acrossFormats, onRead);
+  const b = orderBranchesLike(trace.steps, a, await readItems(raw, chosen[1], acrossFormats, onRead));
   const partners = await align(a, b, (done) => tick(READING_SHARE + (1 - READING_SHARE) * done));
   const rows = repairParallelCalls(trace.steps, toRows(a, b, partners));
 
@@ -66,14 +67,13 @@ function changesBetween({ steps, strings }: Trace, x: Item, y: Item, acrossForma
 /** A step that only ends differently is the divergence if nothing inside it differed first. */
 function firstDivergence(steps: StepTable, rows: Row[], changes: Uint8Array): number {
   let found = -1;
-  let inside = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+  const holds = (outer?: Item, inner?: Item) =>
+    outer && inner && inner.step > outer.step && inner.step < outer.step + steps.size[outer.step];
   for (const [index, row] of rows.entries()) {
-    if (!row.some((item, side) => item && item.step < inside[side])) break;
+    if (found >= 0 && !row.some((item, side) => holds(rows[found][side], item))) break;
     const [x, y] = row;
     if (!x || !y || changes[index] & (Change.name | Change.model | Change.input)) return index;
-    if (!changes[index]) continue;
-    found = index;
-    inside = [x, y].map(({ step }) => step + steps.size[step]);
+    if (changes[index]) found = index;
   }
   return found;
 }

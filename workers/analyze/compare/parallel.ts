@@ -30,10 +30,11 @@ function overlap({ startMs, endMs }: StepTable, items: Item[]): boolean {
   return items.length > 1 && items.every(joinsIn);
 }
 
-function pairFreely(a: Item[], b: Item[]): Row[] {
+/** Pairs those that are alike, first where their inputs agree too. The rows keep the order of `a`. */
+export function pairFreely(a: Item[], b: Item[], likeness = ({ shape }: Item) => shape): Row[] {
   const rows = a.map((item): Row => [item, undefined]);
   const free = new Set(b);
-  for (const keyOf of [({ shape, input }: Item) => `${shape} ${input}`, ({ shape }: Item) => `${shape}`]) {
+  for (const keyOf of [(item: Item) => `${likeness(item)} ${item.input}`, (item: Item) => `${likeness(item)}`]) {
     const waiting = new Map<string, Item[]>();
     for (const item of [...free].reverse()) {
       const like = waiting.get(keyOf(item)) ?? [];
