@@ -1,6 +1,4 @@
-import { isDigit } from '../../src/model/characters.ts';
 import type { Category } from '../../src/model/redaction.ts';
-import { countFitting } from '../../src/model/sorted.ts';
 
 /** Why a value goes. Plain data, since it crosses between workers. */
 export interface Rule {
@@ -14,6 +12,7 @@ export interface Rule {
   placeholder?: string;
 }
 
+/** From least to most sure. */
 export const RANK = { doubt: 0, context: 1, label: 2, shape: 3 } as const;
 
 export const credential = (kind: string, reason: string, rank: number = RANK.label): Rule => ({
@@ -40,6 +39,7 @@ export const FILL = {
   quoted: 3,
 } as const;
 
+/** One place that must go. Its offsets are moved outward, layer by layer, until they are bytes of the chunk. */
 export interface Hit {
   start: number;
   end: number;
@@ -67,49 +67,3 @@ export function moveHits(hits: Hit[], toSource: (offset: number) => number): voi
     hit.end = toSource(hit.end);
   }
 }
-
-/** How many of the ascending `values` are less than `limit`. */
-export const countBelow = (values: ArrayLike<number>, limit: number): number =>
-  countFitting(values.length, (index) => values[index] < limit);
-
-/** The match of a sticky pattern at `at`, or of a global one from there on. */
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
-export const lastGroup = (match: RegExpExecArray): string => match.findLast((group) => group !== undefined) ?? '';
-
-/** Like `matchAll`, without the copy of the pattern that makes it slow on short texts. */
-export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpExecArray) => void, from = 0): void {
-  let match = matchAt(pattern, text, from);
-  while (match) {
-    visit(match);
-    match = matchAt(pattern, text, match.index + (match[0].length || 1));
-  }
-}
-
-/** A copy to keep, since a slice would keep the whole chunk that it was cut from alive. */
-export const detached = (text: string): string => JSON.parse(JSON.stringify(text));
-
-/** Remembers answers, and starts afresh before it grows large. */
-export function remembering<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    let answer = known.get(key);
-    if (answer === undefined) {
-      if (known.size > 20_000) known.clear();
-      answer = compute(key);
-      known.set(detached(key), answer);
-    }
-    return answer;
-  };
-}
-
-export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
-
-export const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
-export const isAlphanumeric = (code: number): boolean => isLetter(code) || isDigit(code);
-
-export const charactersBefore = (text: string, at: number, count: number): string =>
-  text.slice(Math.max(0, at - count), at);

@@ -1,13 +1,15 @@
 import { transfer } from 'comlink';
 import { MARKER } from '../../src/model/redaction.ts';
 import type { ByteRange } from '../read/source.ts';
-import { createEchoReader, createPointedReader, type Needles } from './echo.ts';
-import { FINDER } from './find.ts';
-import { countBelow, eachMatch, type Hit, type Rule } from './hit.ts';
-import type { Role } from './names.ts';
-import { beginPass, type Pass, type Reader, SEEN_SLOTS } from './pass.ts';
-import { Stretch } from './stretch.ts';
-import { Walk } from './walk.ts';
+import { createEchoReader, createPointedReader, type Needles } from './echo/echo.ts';
+import { FINDER } from './find/find.ts';
+import type { Hit, Rule } from './hit.ts';
+import type { Role } from './judge/names.ts';
+import { countBelow, eachMatch } from './text.ts';
+import { beginPass, type Pass, type Reader } from './walk/pass.ts';
+import { Stretch } from './walk/stretch.ts';
+import { carriedOver } from './walk/strings.ts';
+import { Walk } from './walk/walk.ts';
 
 /** Numbers in `Scan.hits` for each hit: start and end in bytes, the index of its value, and its fill. */
 export const HIT_WIDTH = 4;
@@ -46,20 +48,21 @@ export interface PointedRange extends ByteRange {
 export interface Scanner {
   /** `asked` is what the last message before these bytes asks for. */
   find(bytes: Uint8Array, scope: Scope, asked: Role): Promise<Scan & { outline: Outline }>;
-  /** Keeps needles under `id` until `forget`. */
-  learn(id: number, needles: Needles): Promise<void>;
+  /** Keeps needles under their id until `forget`. */
+  learn(needles: Needles): Promise<void>;
   echo(bytes: Uint8Array, scope: Scope, id: number, outline: Outline): Promise<Scan>;
   forget(id: number): Promise<void>;
   point(bytes: Uint8Array, ranges: PointedRange[]): Promise<Scan>;
 }
 
+/** Reading anew has its cost, so the second pass skips nothing smaller. */
 const SHORTEST_PART = 1 << 10;
 
 /** What each reader saw in its last chunk. */
 const lastSeen = new WeakMap<Reader, Pass['seen']>();
 
 function nextPass(reader: Reader): Pass {
-  const pass = beginPass(reader, lastSeen.get(reader) ?? new Array(SEEN_SLOTS).fill(undefined));
+  const pass = beginPass(reader, carriedOver(lastSeen.get(reader)));
   lastSeen.set(reader, pass.seen);
   return pass;
 }
@@ -90,6 +93,7 @@ function readSuspects(bytes: Uint8Array, suspects: Uint32Array, breaks: Uint32Ar
   }
 }
 
+/** Hits as numbers, with each value once and under its surest rule. */
 function pack(bytes: Uint8Array, hits: Hit[], markers: string[] = []): Scan {
   const indexes = new Map<string, number>();
   const rules: Rule[] = [];
@@ -129,10 +133,11 @@ export function createScanner(): Scanner {
         encoded: Uint32Array.from(pass.encoded),
         breaks,
       };
+      // Cloned, the markers are no longer slices of the chunk.
       return Object.assign(pack(bytes, hits, structuredClone([...markers])), { outline });
     },
-    async learn(id, needles) {
-      readers.set(id, createEchoReader(needles));
+    async learn(needles) {
+      readers.set(needles.id, createEchoReader(needles));
     },
     async echo(bytes, scope, id, { encoded, breaks }) {
       const reader = readers.get(id);

@@ -1,4 +1,5 @@
 // Structure only. It is an allow-list: whatever is not named here comes out as its type and length.
+
 import { plural } from '../../src/model/format.ts';
 import { isFields } from '../../src/model/json.ts';
 import { Kind, type StepContent, type StepIndex } from '../../src/model/step.ts';

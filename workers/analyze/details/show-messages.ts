@@ -2,7 +2,7 @@ import type { Message, Part } from '../../../src/model/conversation.ts';
 import type { ShownMessage, ShownPart, Slice } from '../../../src/model/details.ts';
 import { shorten } from '../../../src/model/format.ts';
 import { NO_STEP, type StepIndex } from '../../../src/model/step.ts';
-import { findEmbedded } from '../../redact/embedded.ts';
+import { findEmbedded } from '../../redact/find/embedded.ts';
 import type { Hit } from '../../redact/hit.ts';
 import type { TraceView } from '../../session/context.ts';
 import { type Request, requestsIn } from '../conversation/requests.ts';

@@ -1,0 +1,159 @@
+import { type Hit, hitAt, type Rule } from '../hit.ts';
+import { PERSONAL } from '../judge/labelled.ts';
+import { charactersBefore, eachMatch, isAlphanumeric, matchAt, wordSet } from '../text.ts';
+
+const DOMAIN = /(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/y;
+const NOT_A_DOMAIN = /\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|css|json|service|tgz|whl|patch|txt|yaml|yml)$|^\d+\.\d/i;
+const inLocalPart = (code: number) =>
+  isAlphanumeric(code) || code === 46 || code === 95 || code === 45 || code === 43 || (code >= 0xc0 && code <= 0x24f);
+
+/** As in O'Neil and d'Arc. */
+const followsApostrophe = (text: string, at: number) =>
+  /^[oOdD]'\w$/.test(text.substr(at - 2, 3)) && text[at - 3] !== '=';
+
+export function findEmails(text: string, hits: Hit[]): void {
+  for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
+    let start = at;
+    while (at - start < 64 && (inLocalPart(text.charCodeAt(start - 1)) || followsApostrophe(text, start))) start--;
+    // The letters of an escape before the address are not part of it.
+    if (text[start - 1] === '\\' && /[nrt]/.test(text[start])) start++;
+    else if (text[start - 1] === '%' && /^[\dA-F]{2}/i.test(text.substr(start, 2))) start += 2;
+    while (start < at && /[.+-]/.test(text[start])) start++;
+    const domain = start < at && matchAt(DOMAIN, text, at + 1)?.[0];
+    if (!domain || NOT_A_DOMAIN.test(domain) || /^git$|[\da-f-]{24}$/.test(text.slice(start, at))) continue;
+    const isUserInfo = /:\/\/[^\s/@"',]*$/.test(charactersBefore(text, start, 100));
+    // A login on a host, as ssh and scp take it.
+    const isLogin =
+      /^(?:root|ubuntu|deploy|ec2-user)@/.test(text.substr(start, 9)) &&
+      (/\.(?:internal|local)$/.test(domain) || /\b(?:ssh|scp|rsync) /.test(text.substring(start - 60, start)));
+    if (!isUserInfo && !isLogin) hits.push(hitAt(text, start, at + 1 + domain.length, PERSONAL.email));
+  }
+}
+
+function passesLuhn(digits: string): boolean {
+  let sum = 0;
+  for (let index = 0; index < digits.length; index++) {
+    const digit = Number(digits[digits.length - 1 - index]) << (index % 2);
+    sum += digit > 9 ? digit - 9 : digit;
+  }
+  return sum % 10 === 0;
+}
+
+const CARD_ISSUER = /^(?:4\d{15}|(?:5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12})$/;
+export const isCard = (digits: string): boolean => CARD_ISSUER.test(digits) && passesLuhn(digits);
+
+function isIban(iban: string): boolean {
+  let remainder = 0;
+  for (const character of iban.slice(4) + iban.slice(0, 4)) {
+    const value = Number.parseInt(character, 36);
+    remainder = (remainder * (value > 9 ? 100 : 10) + value) % 97;
+  }
+  return remainder === 1;
+}
+
+const IBAN_LENGTHS = new Map(
+  Object.entries({
+    15: 'NO',
+    16: 'BE',
+    18: 'DK FI NL FO GL',
+    19: 'SI MK',
+    20: 'AT BA EE KZ LT LU XK',
+    21: 'CH HR LI LV',
+    22: 'BG BH CR DE GB GE IE ME RS VA',
+    23: 'AE GI IL IQ',
+    24: 'AD CZ ES MD PK RO SA SE SK TN VG',
+    25: 'PT',
+    26: 'IS TR',
+    27: 'FR GR IT MC MR SM',
+    28: 'AL AZ BY CY DO GT HU LB PL SV',
+    29: 'BR EG PS QA UA',
+    30: 'JO KW MU',
+    31: 'MT SC',
+  }).flatMap(([length, countries]) => countries.split(' ').map((country) => [country, Number(length)] as const)),
+);
+
+/** Its groups are an IPv4 address, a card, a Social Security number, a phone number and an IBAN. */
+const NUMBERS = new RegExp(
+  `(?<![\\w.+-])(?:${[
+    /((?:\d{1,3}\.){3}\d{1,3})(?![\w]|\.\d|-[a-z]{4}|-\d+-[a-z])/,
+    /(\d{16}|\d{4}(?: \d{4}){3}|\d{4}(?:-\d{4}){3}|3\d{3}[ -]?\d{6}[ -]?\d{4,5})(?![\w]|[.-]\d)/,
+    /((?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4})(?![\w]|-\w)/,
+    /(\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}|(?<!\b[\da-f]{2} )0[1-9](?:[ .]\d\d){4}(?! [\da-f]{2}\b)|0[1-9]\d{1,3} \d{3,4} ?\d{3,4})(?![\w]|[.:-]\d)/,
+    /([A-Z]{2}\d\d(?: ?[A-Z\d]){11,30})/,
+  ]
+    .map((pattern) => pattern.source)
+    .join('|')})`,
+  'g',
+);
+/** Private and reserved ranges, a leading zero, and the address of a whole network. */
+const NOT_PUBLIC =
+  /^(?:(?:0|10|127|22[4-9]|2[3-5]\d)\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.)|\b0\d|\.0\.0$|^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.0$/;
+const BEFORE_VERSION =
+  /(?:(?:version|(?<![a-z])(?:ver|v|rev|oid)|release|build|section|clause|firmware|driver|chrome)\W{0,4}|\b(?<![.@/])[a-z][\w-]+\/|[=~<>]=)$/i;
+/** Talk of versions earlier in the sentence, a package with its operator, or a package's row in a list. */
+const ABOUT_VERSIONS =
+  /(?:version|upgrad|downgrad|bump|install|releas|firmware)(?:[^\n.]|\.\S)*$|\w (?:[=~<>]=|~>) $|(?:^|\n)(?:(?:lib\w+|[a-z]+(?:-[a-z]\w*){2,}) {2,}| {2,}[a-z_-]+ \()$/i;
+const BEFORE_ADDRESS =
+  /(?:tcp|udp|(?<![a-z])ip\w*|server|host|addr\w*|dns|resolver|ping|peer|src|dst|gateway|\b(?:on|at|via)|\/\/)\W*$/i;
+
+/** Four numbers are an address unless the text says version. Small ones, as versions have, take a looser hint. */
+function isVersion(text: string, at: number, ip: string): boolean {
+  const before = charactersBefore(text, at, 60);
+  return (
+    !BEFORE_ADDRESS.test(before) &&
+    (BEFORE_VERSION.test(before) || (/^1?\d\.1?\d\.\d\./.test(ip) && ABOUT_VERSIONS.test(before)))
+  );
+}
+
+const BEFORE_OTHER_NUMBER =
+  /(?:\b|_)(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket|po)(?: (?:no|number))?[ #:=."']{0,4}$/i;
+
+/** In an id, a bare run of digits is just the id. */
+export function findNumbers(text: string, hits: Hit[], inId: boolean): void {
+  eachMatch(NUMBERS, text, ({ index, 0: found, 1: ip, 2: card, 3: ssn, 4: phone }) => {
+    const before = charactersBefore(text, index, 16);
+    const add = (rule: Rule, length = found.length) => hits.push(hitAt(text, index, index + length, rule));
+    if (ip) {
+      if (ip.split('.').every((part) => Number(part) < 256) && !NOT_PUBLIC.test(ip) && !isVersion(text, index, ip))
+        add(PERSONAL.ip);
+    } else if (card) {
+      const isOther = /^\d+$/.test(card) && BEFORE_OTHER_NUMBER.test(before) && !/card|paid|valid/i.test(before);
+      if (!inId && !isOther && isCard(card.replace(/\D/g, ''))) add(PERSONAL.card);
+    } else if (ssn) {
+      if (!BEFORE_OTHER_NUMBER.test(before) || /tax|ssn|social|sec/i.test(before)) add(PERSONAL.ssn);
+    } else if (phone) {
+      // After a plus: a decimal, an amount, a time or a date.
+      const isOther =
+        phone[0] === '+'
+          ? /^\+\d+\.\d+$|^\+1[01]\d+$|^\+1\d{9}$|^\+\d{1,9}$|^\+\d{4}-\d\d-/.test(phone)
+          : inId || BEFORE_OTHER_NUMBER.test(before);
+      if (!isOther) add(PERSONAL.phone);
+    } else {
+      const length = IBAN_LENGTHS.get(found.slice(0, 2)) ?? 0;
+      const iban = length > 0 && new RegExp(`^(?: ?\\w){${length}}(?!\\w)`).exec(found)?.[0];
+      if (iban && isIban(iban.replaceAll(' ', ''))) add(PERSONAL.iban, iban.length);
+    }
+  });
+}
+
+const IPV6 = /(?<![\w:.])[23][\da-f]{3}:[\da-f:]{4,34}(?<=[\da-f]|::)(?![\w])/gi;
+
+export function findIpv6(text: string, hits: Hit[]): void {
+  eachMatch(IPV6, text, ({ index, 0: found }) => {
+    if (URL.canParse(`http://[${found}]`)) hits.push(hitAt(text, index, index + found.length, PERSONAL.ip));
+  });
+}
+
+const HOME =
+  /(?:(?<![\w.}-]|[\w}]\/)\/home\/|(?:\/var|\/usr|\/export|\/mnt|\\[nt])\/home\/|(?<![\w.}-])\/Users\/|\/[a-z]\/Users\/|\\home\\|\b[A-Za-z]:[\\/]+(?:[Uu]sers|Documents and Settings)[\\/]+)([\p{L}\d_][\p{L}\d_.-]{0,40}(?: \p{Lu}[\p{L}.-]{1,30}(?=[\\/]))?)(?<!\.)|(?<![\w-])(?:[A-Z]-)?-(?:Users|home)-([\w.]{1,40})(?=-)/gu;
+const SHARED_HOMES =
+  wordSet(`user username runner ubuntu node app shared public default root admin administrator linuxbrew
+  vscode jovyan ec2-user sandbox me you yourname name all index index.html`);
+
+export function findHomeFolders(text: string, hits: Hit[]): void {
+  eachMatch(HOME, text, (match) => {
+    const name = match[1] ?? match[2];
+    const end = match.index + match[0].length;
+    if (!SHARED_HOMES.has(name.toLowerCase())) hits.push(hitAt(text, end - name.length, end, PERSONAL.userName));
+  });
+}
