@@ -1,6 +1,8 @@
 import { mkdtempSync, openAsBlob, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { FILE_CHANGED } from '../../../src/model/engine.ts';
@@ -322,6 +324,24 @@ test('a string with accents that repeats inside JSON in a string loses the same 
     expect((await redact(order(given))).copy).toBe(order(wanted).join(''));
     expect((await redact(order(given).join(''))).copy).toBe(order(wanted).join(''));
   }
+});
+
+test('a history that repeats its secrets keeps no earlier chunk alive', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect: () => void = runInNewContext('gc');
+  const megabytesHeld = () => {
+    collect();
+    return process.memoryUsage().heapUsed / 2 ** 20;
+  };
+  const scanner = createScanner();
+  const history: { to: string }[] = [];
+  const before = megabytesHeld();
+  for (let chunk = 0; chunk < 80; chunk++) {
+    history.push({ to: `${fake.joined()}@example.org` });
+    await scanner.find(new TextEncoder().encode(line({ history, rest: 'ab '.repeat(150_000) })), 'records', 'none');
+  }
+  // The chunks come to 34 MB.
+  expect(megabytesHeld() - before).toBeLessThan(12);
 });
 
 test('damaged records and program output are read too', async () => {
