@@ -32,6 +32,14 @@ describe('a source', () => {
     await expect(source.read(offset, offset + 1)).rejects.toThrow(FILE_CHANGED);
   });
 
+  it('grows while a read is under way', async () => {
+    const source = new Source('trace.json', new Blob([original]));
+    const earlier = source.read(original.length - 1, original.length);
+    source.append(Uint8Array.of(1, 2));
+    await earlier;
+    expect([...(await source.read(original.length, source.size))]).toEqual([1, 2]);
+  });
+
   it('keeps giving the bytes of its snapshot', async () => {
     expect(await (await editedAt(9, true)).read(9, 10)).toEqual(original.slice(9, 10));
   });

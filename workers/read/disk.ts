@@ -45,9 +45,7 @@ export class Disk implements Store {
 
   /** Call it before the blob grows. */
   append(): void {
-    const { size } = this.file.blob;
-    this.spans.delete(Math.floor(size / SPAN_BYTES));
-    this.checksums.delete(Math.floor(size / PAGE_BYTES));
+    this.spans.delete(Math.floor(this.file.blob.size / SPAN_BYTES));
   }
 
   forget(): void {
@@ -60,7 +58,8 @@ export class Disk implements Store {
     const bytes = await bytesOf(part);
     if (bytes.length !== part.size) refuseChanged();
     for (let at = 0; at < bytes.length; at += PAGE_BYTES) {
-      const page = (start + at) / PAGE_BYTES;
+      // Known by its end, so that the last page is another one once the file has grown.
+      const page = start + Math.min(at + PAGE_BYTES, bytes.length);
       const sum = checksum(bytes.subarray(at, at + PAGE_BYTES));
       if ((this.checksums.get(page) ?? sum) !== sum) refuseChanged();
       this.checksums.set(page, sum);
