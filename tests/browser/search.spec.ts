@@ -64,3 +64,19 @@ test('Enter goes on into the other runs, where a hidden value stays unfindable',
   await press(page, 'Enter');
   await expect(details(page).locator('mark')).toContainText('password-1');
 });
+
+test('on a phone, a trace opens at its summary, and a hit’s row comes into sight under the search box', async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  await page.getByRole('button', { name: /^A refund that fails/ }).click();
+  await expect(selectedRow(page)).toContainText('root cause');
+  await expect(page.getByRole('heading', { name: /^The run failed/ })).toBeInViewport();
+  await searchbox(page).fill('expired');
+  await expect(page.locator('.search-status[data-done]')).toBeVisible();
+  for (let hit = 0; hit < 3; hit++) {
+    await button(page, 'Next match').click();
+    await expect(selectedRow(page)).toBeInViewport({ ratio: 0.9 });
+    await expect(button(page, 'Next match')).toBeInViewport({ ratio: 0.9 });
+  }
+});

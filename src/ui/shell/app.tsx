@@ -1,12 +1,12 @@
 import { useSignal } from '@preact/signals';
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isDialogOpen } from '../../state/dialogs.ts';
 import { openTransfer } from '../../state/drop.ts';
 import { attempt } from '../../state/notices.ts';
 import { busy } from '../../state/open.ts';
 import { scanning } from '../../state/redaction.ts';
 import { isTyping, runKey } from '../../state/run-command.ts';
-import { overview, wording } from '../../state/trace.ts';
+import { engine, overview, wording } from '../../state/trace.ts';
 import { Dialogs } from './dialogs.tsx';
 import { Header } from './header.tsx';
 import { Alert, StatusBar } from './status-bar.tsx';
@@ -39,12 +39,18 @@ export function App() {
     });
   }, []);
 
+  // A new trace starts at its summary, however far down the last page was scrolled.
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    for (const box of [main.current, window]) box?.scrollTo(0, 0);
+  }, [engine.value]);
+
   const scanned = wording.value?.hidden && !scanning.value && !busy.value;
   return (
     <div class="app">
       <Header />
       <Alert />
-      <main aria-busy={busy.value} data-scan={scanned ? 'done' : undefined}>
+      <main ref={main} aria-busy={busy.value} data-scan={scanned ? 'done' : undefined}>
         {overview.value ? <Workspace /> : <Welcome />}
       </main>
       <StatusBar />

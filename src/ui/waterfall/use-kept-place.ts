@@ -1,6 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { rowAtOrBefore } from '../../model/rows.ts';
+import { hitVisits } from '../../state/search.ts';
 import { engine, selectedStep } from '../../state/trace.ts';
 import { isFiltered, revealRequests, rows, selectedRow, shown } from '../../state/waterfall.ts';
 import type { VirtualRows } from '../common/use-virtual-rows.ts';
@@ -36,4 +37,10 @@ export function useKeptPlace(scroller: RefObject<HTMLElement | null>, view: Virt
   useLayoutEffect(() => {
     if (scroller.current?.matches(':focus-visible')) scroller.current.scrollIntoView({ block: 'nearest' });
   }, [revealRequests.value]);
+  // A hit's row comes into sight with the search box still above it, for the next one.
+  const visits = useRef(hitVisits.value);
+  useLayoutEffect(() => {
+    if (visits.current !== hitVisits.value)
+      scroller.current?.closest('.tab-panel')?.scrollIntoView({ block: 'nearest' });
+  }, [hitVisits.value]);
 }
