@@ -8,7 +8,7 @@ import { toggleFollow } from './follow.ts';
 import { save } from './notices.ts';
 import { chooseFiles } from './open.ts';
 import { buildPage } from './page-source.ts';
-import { redacting, setRedacting } from './redaction.ts';
+import { switchRedaction } from './redaction.ts';
 import { selectHit } from './search.ts';
 import { engine, overview, type RemoteEngine, runIndex, selectRun, showTab, TABS } from './trace.ts';
 import * as waterfall from './waterfall.ts';
@@ -92,7 +92,7 @@ export const COMMANDS: readonly Command[] = [
   { id: 'files', group: 'Files', title: 'Open files and their format', run: () => showDialog('files') },
   { id: 'problems', group: 'Files', title: 'Problems in the files', run: () => showDialog('problems') },
 
-  { id: 'redact', group: 'Redaction', title: 'Switch redaction on screen', keys: ['r'], run: () => setRedacting(!redacting.value) },
+  { id: 'redact', group: 'Redaction', title: 'Switch redaction on screen', keys: ['r'], run: switchRedaction },
   { id: 'review', group: 'Redaction', title: 'Review what is hidden', keys: ['R'], run: () => showDialog('review') },
   { id: 'hide-text', group: 'Redaction', title: 'Hide text of this step everywhere', keys: ['H'], run: hideText },
   { id: 'download', group: 'Redaction', title: 'Download redacted copy', keys: ['D'], run: download((remote) => remote.core.redactedCopy()) },

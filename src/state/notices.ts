@@ -24,6 +24,8 @@ export async function attempt(action: () => Promise<unknown> | unknown): Promise
   try {
     await action();
   } catch (error) {
+    // Whatever was said to be under way no longer is.
+    spoken.value = '';
     if (error instanceof Error && (error.name === CANCELLED || error.name === 'AbortError')) announce('Cancelled.');
     else alertText.value = error instanceof Error ? error.message : String(error);
   }

@@ -1,5 +1,8 @@
 import { signal } from '@preact/signals';
+import { plural } from '../model/format.ts';
 import { DEFAULT_RULES, type Rules } from '../model/redaction.ts';
+import { isDialogOpen } from './dialogs.ts';
+import { narrate } from './narration.ts';
 import { engine, revision, wording } from './trace.ts';
 
 /** The switch. It affects the screen only. */
@@ -17,15 +20,20 @@ export async function refreshText(): Promise<void> {
   if (fresh && asked === revision.value) wording.value = fresh;
 }
 
-export async function setRedacting(value: boolean): Promise<void> {
+export async function switchRedaction(): Promise<void> {
+  const value = !redacting.value;
   redacting.value = value;
   // Calls reach the worker in order, so whatever is asked next is answered under the new setting.
   await Promise.all([engine.value?.core.setRedacting(value), refreshText()]);
+  // The switch speaks for itself.
+  if (document.activeElement?.role !== 'switch')
+    narrate('switch', value ? 'Secrets are hidden.' : 'Secrets show on screen.');
 }
 
 /** Scans the open files under the current rules. */
 export async function scan(after?: Promise<unknown>): Promise<void> {
   const mine = ++latestScan;
+  const known = wording.value?.hidden?.values;
   scanning.value = true;
   try {
     if (after) await after;
@@ -34,6 +42,10 @@ export async function scan(after?: Promise<unknown>): Promise<void> {
     if (mine === latestScan) {
       await refreshText();
       scanning.value = mine !== latestScan;
+      const hidden = wording.value?.hidden;
+      // A followed file is scanned at every change, and the review has a count of its own.
+      if (hidden && hidden.values !== known && !isDialogOpen())
+        narrate('scan', `Redaction hides ${plural(hidden.values, 'value')}.`);
     }
   }
 }

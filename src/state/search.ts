@@ -1,11 +1,14 @@
 import { batch, effect, signal } from '@preact/signals';
 import type { EngineEvent } from '../model/engine.ts';
+import { shorten } from '../model/format.ts';
 import { literalPattern } from '../model/search.ts';
+import { narrate } from './narration.ts';
 import { attempt } from './notices.ts';
 import { engine, overview, revision, runIndex, selectedStep, selectStep } from './trace.ts';
 import { revealRequests, selectNext } from './waterfall.ts';
 
 const TYPING_PAUSE_MS = 30;
+const LONGEST_SPOKEN_NAME = 100;
 
 export const query = signal('');
 /** What is highlighted wherever trace text is shown. */
@@ -41,6 +44,14 @@ export function selectHit(direction: 1 | -1): void {
     selectStep(hitBeyond(found, selectedStep.value, direction));
     revealRequests.value++;
   });
+  // A row is read out only while the rows have focus.
+  if (document.activeElement?.id !== 'waterfall') attempt(nameSelected);
+}
+
+async function nameSelected(): Promise<void> {
+  const asked = revision.value;
+  const texts = await engine.value?.core.stepTexts([selectedStep.value]);
+  if (texts && asked === revision.value) narrate('hit', shorten(texts[0].name, LONGEST_SPOKEN_NAME));
 }
 
 export function takeHits({ search, steps, done }: Extract<EngineEvent, { type: 'hits' }>): void {

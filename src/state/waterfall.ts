@@ -1,6 +1,7 @@
 // What the waterfall lists, and moving about in it.
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { criticalPath } from '../model/critical-path.ts';
+import { plural } from '../model/format.ts';
 import {
   type Filter,
   isHideable,
@@ -13,6 +14,7 @@ import {
 } from '../model/rows.ts';
 import { isFailureOrigin, KINDS, NO_STEP, PHASES, STATUSES, type StepIndex } from '../model/step.ts';
 import { focusViewIfIdle } from './dialogs.ts';
+import { narrate } from './narration.ts';
 import { announce } from './notices.ts';
 import { overview, runIndex, selectedStep, spotlight } from './trace.ts';
 
@@ -120,6 +122,12 @@ function relist(change: () => void, reveal = true): void {
   });
 }
 
+/** For a change to the whole list, of which a screen reader would otherwise say nothing. */
+function relistAll(change: () => void): void {
+  relist(change);
+  narrate('rows', `${plural(rows.value.steps.length, 'step')} listed.`);
+}
+
 export function resetWaterfall(): void {
   batch(() => {
     filter.value = NO_FILTER;
@@ -136,7 +144,7 @@ export const isFiltered = computed(
 );
 
 export function changeFilter(change: Partial<Filter>): void {
-  relist(() => {
+  relistAll(() => {
     filter.value = { ...filter.value, ...change };
   });
 }
@@ -146,7 +154,7 @@ export function toggleFilter(part: 'kinds' | 'phases' | 'statuses', code: number
 }
 
 export function clearFilters(): void {
-  relist(() => {
+  relistAll(() => {
     filter.value = NO_FILTER;
     onlyCriticalPath.value = false;
     spotlight.value = null;
@@ -156,20 +164,20 @@ export function clearFilters(): void {
 }
 
 export function toggleCriticalPath(): void {
-  relist(() => {
+  relistAll(() => {
     onlyCriticalPath.value = !onlyCriticalPath.value;
   });
 }
 
 export function togglePlumbing(): void {
-  relist(() => {
+  relistAll(() => {
     plumbingChoice.value = !hidePlumbing.value;
   });
 }
 
 /** Shows this many levels. */
 export function showLevels(levels: number): void {
-  relist(() => {
+  relistAll(() => {
     collapseFrom.value = levels;
     toggled.value = new Map();
   });

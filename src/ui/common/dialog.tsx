@@ -30,7 +30,8 @@ export function Dialog({ title, class: className = '', onClose, children }: Dial
     >
       <div class="dialog-head">
         <h2 id={id}>{title}</h2>
-        <button type="button" class="button icon" aria-label="Close" onClick={onClose}>
+        {/* Focus lands here, and not every screen reader names the dialog around it. */}
+        <button type="button" class="button icon" aria-label="Close" aria-describedby={id} onClick={onClose}>
           <X />
         </button>
       </div>

@@ -1,7 +1,9 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { OUTCOME_HEADLINES } from '../../model/diagnosis.ts';
 import type { StepIndex } from '../../model/step.ts';
-import { currentRun, runIndex, showSteps } from '../../state/trace.ts';
+import { narrate } from '../../state/narration.ts';
+import { scanning } from '../../state/redaction.ts';
+import { currentRun, engine, runIndex, showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Dialog } from '../common/dialog.tsx';
 import { OutcomeIcon } from '../common/marks.tsx';
@@ -9,12 +11,27 @@ import { TraceText } from '../common/trace-text.tsx';
 import { Findings, Hints } from './findings.tsx';
 import { PhraseText, ShowSteps } from './phrase.tsx';
 
+/** Once for each run that is shown, and after the scan, whose end would take the words away again. */
+function useNarrated(headline: string | undefined): void {
+  const due = useRef(false);
+  useEffect(() => {
+    due.current = true;
+  }, [engine.value, runIndex.value]);
+  const ready = !scanning.value && headline;
+  useEffect(() => {
+    if (!ready || !due.current) return;
+    due.current = false;
+    narrate('outcome', ready);
+  });
+}
+
 /** The Summary's sentence. The outcome alone shows until the worker has answered. */
 export function Verdict() {
   const [explaining, setExplaining] = useState(false);
   const index = runIndex.value;
-  const query = useQuery((engine) => engine.diagnosis.verdict(index), [index], { afterPaint: true });
+  const query = useQuery((remote) => remote.diagnosis.verdict(index), [index], { afterPaint: true });
   const verdict = query.pending ? undefined : query.value;
+  useNarrated(verdict?.headline);
   const run = currentRun.value;
   if (!run) return null;
   const leaveFor = (steps: StepIndex[]) => {

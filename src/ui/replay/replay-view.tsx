@@ -176,7 +176,13 @@ function Player({ run, replay, previews }: { run: RunSummary; replay: Replay; pr
         onPick={(node) => stepToNext(({ callee }) => callee === node)}
       />
       {/* Playing is too fast to listen to, so the caption is read out when it stops or steps. */}
-      <div class="replay-caption" role="status" aria-label="Replay caption" aria-live={playing ? 'off' : 'polite'}>
+      <div
+        class="replay-caption"
+        role="status"
+        aria-label="Replay caption"
+        aria-atomic="true"
+        aria-live={playing ? 'off' : 'polite'}
+      >
         <p>
           <strong class={beat?.move === 'failure' ? 'outcome-failed' : ''}>
             <TraceText text={caption} />

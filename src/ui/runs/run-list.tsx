@@ -165,6 +165,8 @@ export function RunList({ onPick }: { onPick?(): void }) {
           {listed.slice(rows.first, rows.last).map((run, offset) => {
             const row = rows.first + offset;
             const facts = runFacts(run, causes[run.index], severalDays);
+            // On the option itself, a screen reader would read it all a second time.
+            const title = [run.name, formatMoment(run.startMs), facts].filter(Boolean).join('\n');
             return (
               // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus and the keys
               <div
@@ -174,16 +176,17 @@ export function RunList({ onPick }: { onPick?(): void }) {
                 aria-selected={row === at}
                 aria-setsize={listed.length}
                 aria-posinset={row + 1}
-                title={[run.name, formatMoment(run.startMs), facts].filter(Boolean).join('\n')}
                 style={{ top: `${rows.topOf(row)}px` }}
                 onClick={() => pick(run)}
               >
                 <OutcomeIcon outcome={run.outcome} />
-                <span class="ellipsis run-name">
+                <span class="ellipsis run-name" title={title}>
                   <TraceText text={run.name || 'Run'} />
                 </span>
                 <span class="visually-hidden">, {OUTCOME_WORDS[run.outcome]}, </span>
-                <span class="ellipsis run-facts">{facts}</span>
+                <span class="ellipsis run-facts" title={title}>
+                  {facts}
+                </span>
               </div>
             );
           })}

@@ -3,6 +3,7 @@ import { FILE_CHANGED } from '../../model/engine.ts';
 import { plural } from '../../model/format.ts';
 import { characterKeys } from '../../state/character-keys.ts';
 import { focusViewIfIdle } from '../../state/dialogs.ts';
+import { narration } from '../../state/narration.ts';
 import { alertText, attempt, remark, spoken } from '../../state/notices.ts';
 import { busy, cancelTask, tasks } from '../../state/open.ts';
 import { redacting, scan, scanning } from '../../state/redaction.ts';
@@ -74,6 +75,9 @@ export function StatusBar() {
       <span class="visually-hidden" role="status">
         {spoken.value}
       </span>
+      <div class="visually-hidden" role="log">
+        {narration.value && <span key={narration.value}>{narration.value.text}</span>}
+      </div>
       <button type="button" class="link to-details" onClick={toDetails}>
         Details
       </button>

@@ -52,7 +52,7 @@ export function StatisticsView() {
   const counted = scope === null ? runs.value : [run];
   const toolCalls = sum(counted, ({ totals }) => totals.toolCalls);
   return (
-    <div class="statistics">
+    <section class="statistics" aria-label="Figures">
       {several && <ScopeChoice />}
       {/* Keyed, so that figures of one run never stand under the name of another. */}
       <div key={scope === null ? 'all' : run.serial}>
@@ -101,6 +101,6 @@ export function StatisticsView() {
         <h2>Duplicate calls</h2>
         <DuplicateCalls key={toolCalls} scope={scope} toolCalls={toolCalls} />
       </div>
-    </div>
+    </section>
   );
 }

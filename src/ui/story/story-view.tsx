@@ -9,8 +9,8 @@ export function StoryView() {
   const query = useQuery((engine) => engine.story.story(run), [run]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and a story may hold nothing to focus
-    <div class="story-view" key={run} tabIndex={0} aria-busy={query.pending}>
+    <section class="story-view" aria-label="Story of the run" key={run} tabIndex={0} aria-busy={query.pending}>
       <Answer query={query}>{(story) => <StoryPage story={story} />}</Answer>
-    </div>
+    </section>
   );
 }

@@ -44,6 +44,9 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
   const [name, aside] = wordsOf(text, (steps.flags[step] & Flag.plumbing) !== 0).map((words) =>
     shorten(words, LONGEST_NAME),
   );
+  const expanded = state & Row.parent ? !(state & Row.collapsed) : undefined;
+  // Left to inherit it, Firefox keeps a cell selected after its row no longer is, and Orca reads out the wrong step.
+  const cell = { role: 'gridcell', 'aria-selected': selected } as const;
   const inferred = steps.flags[step] & Flag.inferredTime;
   return (
     <div
@@ -54,7 +57,7 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
       aria-rowindex={row + 1}
       aria-posinset={rows.position[row]}
       aria-setsize={rows.childCount[rows.parentRow[row] + 1]}
-      aria-expanded={state & Row.parent ? !(state & Row.collapsed) : undefined}
+      aria-expanded={expanded}
       aria-selected={selected}
       style={{ top: `${topPx}px` }}
       onClick={({ detail }) => {
@@ -64,7 +67,8 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
       }}
       onDblClick={zoomToSelected}
     >
-      <div class="row-name" role="gridcell" style={{ paddingLeft: `${indentPx + 6}px` }}>
+      {/* Orca looks for a change of state in the cells. */}
+      <div class="row-name" {...cell} aria-expanded={expanded} style={{ paddingLeft: `${indentPx + 6}px` }}>
         <span
           class="twisty"
           onClick={(event) => {
@@ -92,11 +96,11 @@ export function StepRow({ steps, rows, row, text, selected, topPx, indentPx }: S
         )}
         {hits.value.found[step] === 1 && <span class="row-hit">match</span>}
       </div>
-      <div class="row-time" role="gridcell" title={inferred ? 'Inferred from neighbouring records' : undefined}>
+      <div class="row-time" {...cell} title={inferred ? 'Inferred from neighbouring records' : undefined}>
         {inferred && !Number.isNaN(durationOf(steps, step)) ? '≈ ' : ''}
         {formatDuration(durationOf(steps, step))}
       </div>
-      <Bar steps={steps} step={step} />
+      <Bar steps={steps} step={step} cell={cell} />
     </div>
   );
 }
@@ -128,10 +132,10 @@ function noteOf(steps: StepColumns, step: StepIndex): { words: string; tone: key
   return flags & Flag.outsideParent ? { words: 'outside parent', tone: 'quiet' } : null;
 }
 
-function Bar({ steps, step }: { steps: StepColumns; step: StepIndex }) {
+function Bar({ steps, step, cell }: { steps: StepColumns; step: StepIndex; cell: object }) {
   const scale = timeScale.value;
   const startMs = steps.startMs[step];
-  if (!scale || Number.isNaN(startMs)) return <div class="row-bar" role="gridcell" aria-label="start unknown" />;
+  if (!scale || Number.isNaN(startMs)) return <div class="row-bar" {...cell} aria-label="start unknown" />;
   const running = Number.isNaN(steps.endMs[step]) && steps.status[step] !== Status.ok;
   const left = percentInView(scale.place(startMs));
   const right = running ? percentInView(1) : percentInView(scale.place(steps.endMs[step])) || left;
@@ -142,7 +146,7 @@ function Bar({ steps, step }: { steps: StepColumns; step: StepIndex }) {
     steps.flags[step] & Flag.inferredTime && 'inferred',
   ];
   return (
-    <div class="row-bar" role="gridcell" aria-label={`starts at ${formatDuration(startMs - scale.startMs)}`}>
+    <div class="row-bar" {...cell} aria-label={`starts at ${formatDuration(startMs - scale.startMs)}`}>
       <span
         class={classes.filter(Boolean).join(' ')}
         style={{

@@ -1,9 +1,11 @@
 import { ChevronDown, ChevronUp, SlidersHorizontal, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { capitalised, formatCount, plural } from '../../model/format.ts';
 import { KIND_WORDS, KINDS, Kind, PHASE_WORDS, PHASES, STATUS_WORDS, STATUSES, Status } from '../../model/step.ts';
 import { characterKeys } from '../../state/character-keys.ts';
 import { focusSoon } from '../../state/dialogs.ts';
+import { narrate } from '../../state/narration.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { hits, query, searchFor } from '../../state/search.ts';
 import { selectedStep, spotlight } from '../../state/trace.ts';
@@ -86,6 +88,12 @@ function clearSearch(): void {
 }
 
 function Search() {
+  const words = hitWords();
+  // Only the final count is worth hearing.
+  const count = hits.value.state === 'running' ? '' : words;
+  useLayoutEffect(() => {
+    if (count) narrate('count', `${count.replace('\n', ', ')}.`);
+  }, [count]);
   const onKeyDown = ({ key, shiftKey }: KeyboardEvent) => {
     if (key === 'Enter') runCommand(shiftKey ? 'previous-hit' : 'next-hit');
     if (key === 'ArrowDown' || (key === 'Escape' && query.value === '')) focusSoon('waterfall');
@@ -107,9 +115,10 @@ function Search() {
       <span
         class="search-status"
         role="status"
+        aria-live="off"
         data-done={query.value !== '' && hits.value.state === 'done' ? 'true' : undefined}
       >
-        {hitWords()}
+        {words}
       </span>
       {query.value === '' ? (
         characterKeys.value && <kbd class="wide-only">/</kbd>
