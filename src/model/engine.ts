@@ -66,6 +66,8 @@ export const FILE_CHANGED =
   'The file changed or vanished on disk after it was chosen, so it can no longer be read. Open it again.';
 
 export interface CoreApi {
+  /** Warms the code up on a trace that is not opened, until one is. */
+  rehearse(sample: Blob): Promise<void>;
   /** Adds files to those that are open. Rejects, with a message for the user, when none of them is a trace. */
   open(files: InputFile[], format?: FormatId): Promise<Overview>;
   /** Reads the open files again as the given format, or as detected. */
@@ -96,6 +98,12 @@ export interface Engine {
   story: StoryApi;
 }
 
-/** The one message that a worker gets directly. It then answers calls on `calls`, and posts events to the page. */
+export type BlobReader = (blob: Blob) => Promise<ArrayBuffer>;
+
+/**
+ * The one message that a worker gets directly. It then answers calls on `calls`, and posts events to the page.
+ * `reader` leads to the page's `BlobReader`.
+ */
 export type WorkerStart =
-  { part: 'engine'; calls: MessagePort; scanners: MessagePort[] } | { part: 'scanner'; calls: MessagePort };
+  | { part: 'engine'; calls: MessagePort; reader: MessagePort; scanners: MessagePort[] }
+  | { part: 'scanner'; calls: MessagePort };

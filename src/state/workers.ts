@@ -1,6 +1,7 @@
-import { wrap } from 'comlink';
+import { expose, transfer, wrap } from 'comlink';
 import EngineWorker from '../../workers/engine.worker.ts?worker&inline';
-import type { EngineEvent, WorkerStart } from '../model/engine.ts';
+import type { BlobReader, EngineEvent, WorkerStart } from '../model/engine.ts';
+import { SAMPLES } from './samples.ts';
 import type { RemoteEngine } from './trace.ts';
 
 /** An engine and its scanners. Stopping them is what cancels their work and frees their memory. */
@@ -24,6 +25,8 @@ interface TrustedTypes {
   createScriptURL: (url) => (url.startsWith('blob:') ? url : null),
 });
 
+const readBlob: BlobReader = (blob) => blob.arrayBuffer().then((buffer) => transfer(buffer, [buffer]));
+
 function startCrew(): Crew {
   const workers: Worker[] = [];
   const start = (message: WorkerStart, ports: MessagePort[]) => {
@@ -38,12 +41,18 @@ function startCrew(): Crew {
     return worker;
   };
   const calls = new MessageChannel();
+  const reads = new MessageChannel();
+  expose(readBlob, reads.port1);
   const channels = Array.from(
     { length: Math.min(MOST_SCANNERS, navigator.hardwareConcurrency || 2) },
     () => new MessageChannel(),
   );
   const scanners = channels.map(({ port1 }) => port1);
-  const engine = start({ part: 'engine', calls: calls.port2, scanners }, [calls.port2, ...scanners]);
+  const engine = start({ part: 'engine', calls: calls.port2, reader: reads.port2, scanners }, [
+    calls.port2,
+    reads.port2,
+    ...scanners,
+  ]);
   engine.onmessage = ({ data }) => crew.onEvent(data);
 
   const ignore = () => undefined;
@@ -58,6 +67,7 @@ function startCrew(): Crew {
       channels.length = 0;
       for (const worker of workers) worker.terminate();
       calls.port1.close();
+      reads.port1.close();
     },
   };
   return crew;
@@ -70,6 +80,7 @@ export function warmUp(): void {
   if (spare) return;
   spare = startCrew();
   spare.onDeath = () => takeCrew().stop();
+  spare.remote.core.rehearse(new Blob([SAMPLES[0].text]));
 }
 
 export function takeCrew(): Crew {

@@ -12,6 +12,7 @@ import { isRejection } from '../analyze/diagnosis/classify.ts';
 import { diagnose } from '../analyze/diagnosis/diagnose.ts';
 import type { Run, StepTable } from '../assemble/trace.ts';
 import { BlobBuilder } from '../read/blob-builder.ts';
+import { bufferOf } from '../read/blocks.ts';
 import type { Tick, TraceView } from '../session/context.ts';
 import { errorHint, stepHint } from './timeline-hints.ts';
 
@@ -141,11 +142,8 @@ export async function writeTimeline(view: TraceView, raw: TraceView, tick: Tick)
   write(`\n],"problems":${stringifyJson(describeProblems(view))}}\n`);
   const blob = output.blob('application/json');
   // A browser that runs out of room for a blob says so only when it is read.
-  await blob
-    .slice(-1)
-    .arrayBuffer()
-    .catch(() => {
-      throw new Error('The browser could not hold the Timeline JSON. Free some disk space, or open fewer runs.');
-    });
+  await bufferOf(blob.slice(-1)).catch(() => {
+    throw new Error('The browser could not hold the Timeline JSON. Free some disk space, or open fewer runs.');
+  });
   return blob;
 }

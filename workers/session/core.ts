@@ -8,6 +8,7 @@ import { writeTimeline } from '../export/timeline.ts';
 import { Refusal } from '../read/refusal.ts';
 import { type Member, unpack } from '../read/unpack.ts';
 import type { Tick } from './context.ts';
+import { rehearse } from './rehearse.ts';
 import { search } from './search.ts';
 import type { Session } from './session.ts';
 
@@ -19,6 +20,7 @@ const NOTHING_LEFT = 'No trace came out of it. Get the archive again, or open th
 export function createCoreApi(session: Session): CoreApi {
   const { files } = session;
   let latestSearch = 0;
+  let isIdle = true;
 
   const problems = (): Problem[] => {
     const view = session.screen();
@@ -94,6 +96,7 @@ export function createCoreApi(session: Session): CoreApi {
   };
 
   const open: CoreApi['open'] = async (given, format) => {
+    isIdle = false;
     const damage: Problem[] = [];
     const onDamage = (file: string, message: string) => damage.push(fileProblem(file, message));
     const onHead = files.files.length === 0 ? (head: Member) => files.peek(head, format, preview) : undefined;
@@ -111,6 +114,7 @@ export function createCoreApi(session: Session): CoreApi {
   };
 
   return {
+    rehearse: (sample) => rehearse(sample, () => isIdle),
     open: (given, format) => session.holdingScans(open(given, format)),
     async reread(format) {
       await session.task('Reading', (tick) => files.reread(format, tick));

@@ -19,7 +19,7 @@ function resume(): void {
 }
 
 /** Lets waiting messages in. A timer would do it too, but browsers slow repeated timers down. */
-function pause(): Promise<void> {
+export function pause(): Promise<void> {
   alarm.onmessage = resume;
   trigger.postMessage(null);
   return new Promise((resolve) => paused.push(resolve));

@@ -1,4 +1,4 @@
-import { bytesOf } from '../../read/blocks.ts';
+import { bufferOf, bytesOf } from '../../read/blocks.ts';
 import type { Source } from '../../read/source.ts';
 import type { Tick } from '../../session/context.ts';
 import type { Holes } from './holes.ts';
@@ -8,6 +8,8 @@ const COPY_BLOCK = 2 << 20;
 const SAFE_BYTES = 300 << 20;
 /** A part costs about as much as copying this many bytes. */
 const PART_COST = 16 << 10;
+/** Firefox would fill a reference with whatever the file holds by the time it is saved, so it gets checked bytes only. */
+const READS_CHANGED_FILES = globalThis.navigator?.userAgent.includes('Firefox');
 
 /** Sparse holes cost no bytes: the copy refers to the source between them. Dense stretches are written out. */
 export async function composeCopy(source: Source, holes: Holes, tick: Tick): Promise<Blob> {
@@ -24,11 +26,11 @@ export async function composeCopy(source: Source, holes: Holes, tick: Tick): Pro
     const end = Math.min(size, start + COPY_BLOCK);
     const [first, last] = holes.within(start, end);
     // A snapshot must not refer to the file, which may have changed since.
-    if (source.snapshot || (last - first) * partCost > end - start) {
+    if (source.snapshot || READS_CHANGED_FILES || (last - first) * partCost > end - start) {
       const spliced = holes.splice(start, await source.readInto(input.subarray(0, end - start), start), output);
       const block = new Blob([spliced as Uint8Array<ArrayBuffer>]);
       // Waiting for each block lets the browser move earlier ones to disk instead of refusing the next.
-      if (!source.snapshot) await block.slice(-1).arrayBuffer();
+      if (!source.snapshot) await bufferOf(block.slice(-1));
       blocks.push(block);
     } else {
       const parts: BlobPart[] = [];
@@ -43,7 +45,7 @@ export async function composeCopy(source: Source, holes: Holes, tick: Tick): Pro
   }
   const copy = new Blob(blocks);
   try {
-    await copy.slice(-1).arrayBuffer();
+    await bufferOf(copy.slice(-1));
   } catch {
     // The copy refers to the file, so a file that has changed fails here too, and is told apart by reading it.
     if (!source.snapshot) await bytesOf(blob.slice(-1));
