@@ -26,6 +26,8 @@ export interface Overview {
   runs: RunSummary[];
   problems: Problem[];
   steps: StepColumns;
+  /** Of the first steps, as far as they may show before the scan, so that the first rows need not wait for an answer. */
+  firstTexts: StepText[];
 }
 
 export interface StepText {
@@ -47,6 +49,8 @@ export type EngineEvent =
 
 /** The texts of an overview, which change with the switch and the rules while its steps do not. */
 export interface Wording {
+  /** The overview's, until the text is first fetched again. */
+  firstTexts?: StepText[];
   fileNames: string[];
   runNames: string[];
   problems: Problem[];

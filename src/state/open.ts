@@ -68,7 +68,7 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
 /** The scan keeps every core busy, so the rows go first. A hidden tab draws nothing, and does not wait. */
 function rowsDrawn(): Promise<unknown> {
   return new Promise((resolve) => {
-    // The first frame comes while the rows still wait for their names.
+    // In the first frame the rows may still wait for their names.
     requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve)));
     setTimeout(resolve, 100);
   });
@@ -139,7 +139,7 @@ function greet({ runs, stepCount }: Overview): void {
 }
 
 function show(crew: Crew, next: Overview): void {
-  const { problems, files, runs } = next;
+  const { problems, files, runs, firstTexts } = next;
   batch(() => {
     if (engine.value === crew.remote) {
       const untouched = selectedStep.value <= 0 && runIndex.value === 0;
@@ -159,6 +159,7 @@ function show(crew: Crew, next: Overview): void {
     }
     wording.value = {
       problems,
+      firstTexts,
       fileNames: files.map(({ name }) => name),
       runNames: runs.map(({ name }) => name),
       hidden: null,

@@ -1,13 +1,14 @@
 import { transfer } from 'comlink';
-import type { CoreApi, Download, Overview } from '../../src/model/engine.ts';
+import type { CoreApi, Download, Overview, StepText } from '../../src/model/engine.ts';
 import type { Problem } from '../../src/model/run.ts';
+import type { StepIndex } from '../../src/model/step.ts';
 import { fileProblem } from '../assemble/problems.ts';
 import { timelineName } from '../export/file-names.ts';
 import { redactedCopy } from '../export/redacted-copy.ts';
 import { writeTimeline } from '../export/timeline.ts';
 import { Refusal } from '../read/refusal.ts';
 import { type Member, unpack } from '../read/unpack.ts';
-import type { Tick } from './context.ts';
+import type { Tick, TraceView } from './context.ts';
 import { rehearse } from './rehearse.ts';
 import { search } from './search.ts';
 import type { Session } from './session.ts';
@@ -15,6 +16,14 @@ import type { Session } from './session.ts';
 /** Smaller files are read whole sooner than a first look at them would be of use. */
 const PREVIEW_FROM_BYTES = 8_000_000;
 const NOTHING_LEFT = 'No trace came out of it. Get the archive again, or open the files that were packed.';
+
+const FIRST_TEXTS = 200;
+
+const textOf = (view: TraceView, step: StepIndex): StepText => ({
+  name: view.name(step),
+  label: view.label(step),
+  model: view.model(step),
+});
 
 /** Opening, scanning, searching, and the downloads that every trace has. */
 export function createCoreApi(session: Session): CoreApi {
@@ -65,6 +74,9 @@ export function createCoreApi(session: Session): CoreApi {
       }),
       problems: problems(),
       steps: { count, ...copies },
+      firstTexts: Array.from({ length: view.settled ? 0 : Math.min(count, FIRST_TEXTS) }, (_, step) =>
+        textOf(view, step),
+      ),
     };
     return transfer(
       described,
@@ -145,11 +157,7 @@ export function createCoreApi(session: Session): CoreApi {
     stepTexts(steps) {
       const view = session.screen();
       const known = (step: number) => step >= 0 && step < view.trace.steps.count;
-      return steps.map((step) =>
-        known(step)
-          ? { name: view.name(step), label: view.label(step), model: view.model(step) }
-          : { name: '', label: '', model: '' },
-      );
+      return steps.map((step) => (known(step) ? textOf(view, step) : { name: '', label: '', model: '' }));
     },
     async search(id, query, runIndex) {
       latestSearch = id;

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { selectedStep } from '../../state/trace.ts';
+import type { StepIndex } from '../../model/step.ts';
+import { selectedStep, wording } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { clearFilters, isFiltered, rows, rowsPerPage, selectedRow, shown } from '../../state/waterfall.ts';
 import { useVirtualRows } from '../common/use-virtual-rows.ts';
@@ -38,6 +39,9 @@ export function Tree({ namesPx }: { namesPx: number }) {
   }, [view.rowsPerPage]);
 
   const inView = Array.from({ length: Math.max(0, view.last - view.first) }, (_, index) => view.first + index);
+  const firstTexts = wording.value?.firstTexts ?? [];
+  const isNamed = texts.value !== undefined || listed.steps[view.last - 1] < firstTexts.length;
+  const textOf = (step: StepIndex) => (texts.value ? texts.value.get(steps?.serial[step]) : firstTexts[step]);
   // Deep in a long chain, indentation counts from what is in view.
   const mostLevels = Math.max(3, Math.floor((namesPx - NAME_ROOM_PX) / INDENT_PX));
   const levels = inView.map((row) => listed.level[row]);
@@ -54,7 +58,7 @@ export function Tree({ namesPx }: { namesPx: number }) {
         tabIndex={0}
         aria-label="Waterfall"
         aria-rowcount={listed.steps.length}
-        aria-busy={texts.value === undefined || inView.length === 0}
+        aria-busy={!isNamed || inView.length === 0}
         aria-activedescendant={
           selected >= view.first && selected < view.last ? `step-${selectedStep.value}` : undefined
         }
@@ -62,14 +66,14 @@ export function Tree({ namesPx }: { namesPx: number }) {
         {/* biome-ignore lint/a11y/useSemanticElements: rows are placed absolutely, which a table does not allow */}
         <div role="rowgroup" style={{ height: `${view.spacerPx}px` }}>
           {steps &&
-            texts.value &&
+            isNamed &&
             inView.map((row) => (
               <StepRow
                 key={steps.serial[listed.steps[row]]}
                 steps={steps}
                 rows={listed}
                 row={row}
-                text={texts.value?.get(steps.serial[listed.steps[row]])}
+                text={textOf(listed.steps[row])}
                 selected={row === selected}
                 topPx={view.topOf(row)}
                 indentPx={Math.min(mostLevels * INDENT_PX, (listed.level[row] - baseLevel) * indentPx)}
