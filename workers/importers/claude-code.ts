@@ -198,18 +198,20 @@ function begin(sink: Sink): RecordHandler {
 
     // Every block of a reply has a line of its own, which repeats the usage so far.
     const usage = message.model === SYNTHETIC ? undefined : readUsage(message.usage);
-    const counted = outputTokens.get(`${runId} ${id}`);
+    const reply = `${runId} ${id}`;
+    const counted = outputTokens.get(reply);
     if ((usage?.output ?? 0) >= (counted ?? 0)) {
-      outputTokens.set(`${runId} ${id}`, usage?.output ?? 0);
+      outputTokens.set(reply, usage?.output ?? 0);
       draft.usage = usage;
     }
     if (counted === undefined) {
-      const startMs = at === undefined ? undefined : Math.min(at, thread.lastMs ?? at);
-      Object.assign(draft, { parentId: holder.id, model, startMs, inferredTime: at !== undefined });
-      Object.assign(
-        draft,
-        isNotice ? { name: 'Notice', plumbing: true } : { kind: 'model', name: model ?? 'Model call' },
-      );
+      draft.parentId = holder.id;
+      draft.model = model;
+      draft.startMs = at === undefined ? undefined : Math.min(at, thread.lastMs ?? at);
+      draft.inferredTime = at !== undefined;
+      draft.name = isNotice ? 'Notice' : (model ?? 'Model call');
+      if (isNotice) draft.plumbing = true;
+      else draft.kind = 'model';
       for (const news of thread.news) sink.step({ id, runId }, news);
       thread.news = [];
     }

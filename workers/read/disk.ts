@@ -3,7 +3,8 @@ import type { Store } from './source.ts';
 
 /** What a pass over the file reads at once. */
 const SPAN_BYTES = 1 << 23;
-const CACHED_SPANS = 4;
+const SPANS_AHEAD = 2;
+const CACHED_SPANS = 5;
 /** The unit that is checksummed, and so the least that is read. */
 const PAGE_BYTES = 1 << 16;
 
@@ -39,7 +40,8 @@ export class Disk implements Store {
         return (await this.readPages(start - skipped, Math.ceil(end / PAGE_BYTES) * PAGE_BYTES)).subarray(skipped);
     }
     const bytes = this.span(span);
-    if ((span + 1) * SPAN_BYTES < this.file.blob.size) this.span(span + 1);
+    for (let next = span + 1; next <= span + SPANS_AHEAD && next * SPAN_BYTES < this.file.blob.size; next++)
+      this.span(next);
     return (await bytes).subarray(start % SPAN_BYTES);
   }
 
