@@ -7,6 +7,7 @@ import { NO_STEP } from '../model/step.ts';
 import { focusViewIfIdle } from './dialogs.ts';
 import { alertText, announce, attempt, spoken } from './notices.ts';
 import { redacting, refreshText, rules, scan, scanning } from './redaction.ts';
+import { prepareLongRuns } from './run-facts.ts';
 import { query, takeHits } from './search.ts';
 import { engine, overview, revision, runIndex, selectedStep, spotlight, tab, wording } from './trace.ts';
 import { LISTING_CHOICES, resetWaterfall } from './waterfall.ts';
@@ -46,6 +47,7 @@ export async function openFiles(files: InputFile[], handle: FileSystemFileHandle
   await attempt(async () => {
     try {
       const opened = await crew.remote.core.open(files);
+      await prepareLongRuns(opened.steps, opened.runs);
       if (loading !== mine) return;
       settled?.stop();
       settled = crew;

@@ -2,20 +2,12 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { criticalPath } from '../model/critical-path.ts';
 import { plural } from '../model/format.ts';
-import {
-  type Filter,
-  isHideable,
-  listRows,
-  NO_FILTER,
-  Row,
-  type Rows,
-  rowAtOrBefore,
-  statusOf,
-} from '../model/rows.ts';
-import { isFailureOrigin, KINDS, NO_STEP, PHASES, STATUSES, type StepIndex } from '../model/step.ts';
+import { type Filter, listRows, NO_FILTER, Row, type Rows, rowAtOrBefore } from '../model/rows.ts';
+import { isFailureOrigin, NO_STEP, type StepIndex } from '../model/step.ts';
 import { focusViewIfIdle } from './dialogs.ts';
 import { narrate } from './narration.ts';
 import { announce } from './notices.ts';
+import { countsOf, emptyCounts } from './run-facts.ts';
 import { overview, runIndex, selectedStep, spotlight } from './trace.ts';
 
 export const filter = signal<Filter>(NO_FILTER);
@@ -39,23 +31,7 @@ export const shown = computed(() => {
 });
 
 /** How many of the run's steps each filter would let through. */
-export const counts = computed(() => {
-  const tally = {
-    kinds: KINDS.map(() => 0),
-    phases: PHASES.map(() => 0),
-    statuses: STATUSES.map(() => 0),
-    plumbing: 0,
-  };
-  if (!shown.value) return tally;
-  const { run, steps } = shown.value;
-  for (let step = run.firstStep; step < run.firstStep + run.stepCount; step++) {
-    tally.kinds[steps.kind[step]]++;
-    tally.phases[steps.phase[step]]++;
-    tally.statuses[statusOf(steps, step)]++;
-    if (isHideable(steps, step)) tally.plumbing++;
-  }
-  return tally;
-});
+export const counts = computed(() => (shown.value ? countsOf(shown.value.steps, shown.value.run) : emptyCounts()));
 
 export const hidePlumbing = computed(() => {
   const real = (shown.value?.run.stepCount ?? 0) - counts.value.plumbing;

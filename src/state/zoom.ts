@@ -1,5 +1,6 @@
 import { computed, effect, signal } from '@preact/signals';
-import { type TimeScale, timeScaleOf, type Zoom } from '../model/time-scale.ts';
+import type { TimeScale, Zoom } from '../model/time-scale.ts';
+import { scaleOf } from './run-facts.ts';
 import { engine, selectedStep } from './trace.ts';
 import { shown } from './waterfall.ts';
 
@@ -9,7 +10,7 @@ const MARGIN = 0.1;
 
 export const zoom = signal<Zoom>(WHOLE);
 export const isZoomed = computed(() => zoom.value.to - zoom.value.from < 1);
-export const timeScale = computed(() => shown.value && timeScaleOf(shown.value.steps, shown.value.run));
+export const timeScale = computed(() => shown.value && scaleOf(shown.value.steps, shown.value.run));
 
 // Another run starts unzoomed. When the same run grows, a zoomed view stays on its times.
 let before: { remote: unknown; serial: number | undefined; scale: TimeScale | null } | undefined;
