@@ -3,7 +3,7 @@ import { createScanner } from '../../workers/redact/scanner.ts';
 import { createEngine, createSession } from '../../workers/session/engine.ts';
 import { fakes } from './redact/fakes.ts';
 import { call, chainRun, file, jsonLines } from './support/input.ts';
-import { type Opened, openRecords, openText } from './support/open.ts';
+import { type Opened, openFiles, openRecords, openText } from './support/open.ts';
 
 let searches = 0;
 
@@ -78,4 +78,21 @@ test('a search while the first steps are previewed waits for the whole file’s 
   const { core } = createEngine(session);
   await core.open([file('log', text)]);
   expect(await early).toMatchObject([undefined, { output: expect.stringMatching(/^bad \[REDACTED:/) }]);
+});
+
+test('finds each of a few hits among many steps, in one file or two, and markers too', async () => {
+  const outputs = new Map([
+    [0, 'Lisbon'],
+    [31, 'to "Lisbon"'],
+    [32, 'lisbon'],
+    [150, 'ann@example.org'],
+    [299, 'LISBON'],
+  ]);
+  const calls = Array.from({ length: 300 }, (_, step) => call(step, { output: outputs.get(step) ?? 'Porto' }));
+  const halves = [calls.slice(0, 40), calls.slice(40)].map((half, index) => file(`${index}.jsonl`, jsonLines(half)));
+  for (const opened of [await openRecords(calls), await openFiles(halves)]) {
+    expect(await hits(opened, 'lisbon')).toEqual([0, 31, 32, 299]);
+    expect(await hits(opened, 'email-1')).toEqual([150]);
+    expect(await hits(opened, 'ann@')).toEqual([]);
+  }
 });

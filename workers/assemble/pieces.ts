@@ -55,6 +55,21 @@ export class Pieces {
     return false;
   }
 
+  /** The least range that holds all pieces of these lists. None when there are none, or they lie in several files. */
+  span(lasts: number[]): { source: number; start: number; end: number } | undefined {
+    const { start, length, source, previous } = this.table.columns;
+    let span: ReturnType<Pieces['span']>;
+    for (const last of lasts) {
+      for (let piece = last; piece !== NO_PIECE; piece = previous[piece]) {
+        span ??= { source: source[piece], start: start[piece], end: 0 };
+        if (source[piece] !== span.source) return undefined;
+        span.start = Math.min(span.start, start[piece]);
+        span.end = Math.max(span.end, start[piece] + length[piece]);
+      }
+    }
+    return span;
+  }
+
   private link(last: number, place: RecordPlace, joint: number): number {
     let end = last;
     for (let index = 0; index < place.ranges.length; index += 2) {

@@ -66,6 +66,7 @@ export function structureOnly(redacted: TraceView): TraceView {
     text: (text) => hide(redacted.text(text)),
     content: async (step) => contentShape(await redacted.content(step)),
     runContent: async (run) => contentShape(await redacted.runContent(run)),
+    mayHold: async () => true,
     records: async (step) =>
       (await redacted.records(step)).map(({ file, line, text }) => ({ file: hide(file), line, text: hide(text) })),
   };

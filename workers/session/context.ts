@@ -20,6 +20,8 @@ export interface TraceView {
   /** Waits for the secret scan. Reading steps in ascending order is fastest. */
   content(step: StepIndex): Promise<StepContent>;
   runContent(run: Run): Promise<StepContent>;
+  /** False only when one stretch of the file holds all records of these steps, and its text fails the test. */
+  mayHold(steps: StepIndex[], test: (text: string) => boolean): Promise<boolean>;
   /** The text of a step's records, as in the file. Waits for the secret scan. */
   records(step: StepIndex): Promise<{ file: string; line: number; text: string }[]>;
 }

@@ -6,6 +6,7 @@ import { unfold } from '../read/parse.ts';
 import type { Tick, TraceView } from './context.ts';
 
 const REPORT_EVERY_MS = 100;
+const GROUP_STEPS = 32;
 const DEEPEST_VALUE = 1000;
 const SHORT_ESCAPES: Record<string, string> = { '"': '"', '/': '/', '\\': '', '\n': 'n', '\t': 't' };
 
@@ -24,12 +25,12 @@ export async function search(
   const escaped = patternInJson(query);
   const escapeSign = [...query].some((character) => character in SHORT_ESCAPES) ? '\\' : '\\u';
   // The plain pattern is several times faster, and enough for a text without the escapes that could matter.
-  const mayHold = (text: string) =>
-    view.mode === 'structure' || (text.includes(escapeSign) ? escaped : wanted).test(text);
-  const matches = async (step: StepIndex) => {
-    if (wanted.test(view.name(step)) || wanted.test(view.label(step)) || wanted.test(view.model(step))) return true;
-    // Looking at the record's text is much cheaper than parsing it, and rules most steps out.
-    if (!(await view.records(step)).some(({ text }) => mayHold(text))) return false;
+  const mayHold = (text: string) => (text.includes(escapeSign) ? escaped : wanted).test(text);
+  const isNamed = (step: StepIndex) =>
+    wanted.test(view.name(step)) || wanted.test(view.label(step)) || wanted.test(view.model(step));
+  // Looking at text is much cheaper than parsing it, and rules most steps out: first many at once, then each.
+  const hasInContent = async (step: StepIndex) => {
+    if (view.mode !== 'structure' && !(await view.records(step)).some(({ text }) => mayHold(text))) return false;
     const { input, output, error } = await view.content(step);
     return holds([error, input, output], wanted);
   };
@@ -44,9 +45,11 @@ export async function search(
     order.sort((a, b) => lastPiece[a] - lastPiece[b]);
     let hits: StepIndex[] = [];
     let reportedAt = Date.now();
-    for (const step of order) {
-      if (await matches(step)) hits.push(step);
-      if (searched++ % 16 > 0) continue;
+    for (let first = 0; first < length; first += GROUP_STEPS) {
+      const group = order.slice(first, first + GROUP_STEPS);
+      const isSuspect = await view.mayHold(group, mayHold);
+      for (const step of group) if (isNamed(step) || (isSuspect && (await hasInContent(step)))) hits.push(step);
+      searched += group.length;
       await tick(searched / count);
       if (Date.now() - reportedAt < REPORT_EVERY_MS) continue;
       if (!report(hits)) return;

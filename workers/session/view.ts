@@ -14,6 +14,7 @@ import type { Redaction } from '../redact/redaction.ts';
 import type { TraceView } from './context.ts';
 
 const WAITING = '…';
+const WIDEST_SPAN = 1 << 18;
 
 const decoders = new WeakMap<ArrayBufferLike, SliceDecoder>();
 
@@ -74,6 +75,11 @@ export function createView(trace: Trace, sources: Source[], redaction: Redaction
     async runContent(run) {
       return run.lastPiece < 0 ? {} : importerOf(run.importer).content(await valuesAt(run.lastPiece), null);
     },
+    async mayHold(group, test) {
+      const span = pieces.span(group.map((step) => steps.lastPiece[step]));
+      if (!span || span.end - span.start > WIDEST_SPAN) return true;
+      return test(await textAt({ source: span.source, line: 0, ranges: [span.start, span.end] }, sources, redaction));
+    },
     async records(step) {
       const records = [];
       for (const place of pieces.places(steps.lastPiece[step])) {
@@ -103,6 +109,7 @@ export function createWaitingView(redacted: TraceView, settledView: () => Promis
     text: (text) => held(redacted.text(text)),
     content: async (step) => (await settledView()).content(step),
     runContent: async (run) => (await settledView()).runContent(run),
+    mayHold: async () => true,
     records: async (step) => (await settledView()).records(step),
   };
 }
