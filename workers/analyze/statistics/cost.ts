@@ -1,7 +1,7 @@
 import type { Cost } from '../../../src/model/statistics.ts';
 import { Flag, Kind, type StepIndex } from '../../../src/model/step.ts';
 import type { StepTable, Trace } from '../../assemble/trace.ts';
-import { isModelCall } from './calls.ts';
+import { hasTokens, isModelCall } from './calls.ts';
 import { PRICES_DATE, type Pricer, pricerOf } from './prices.ts';
 
 const pricers = new WeakMap<Trace, Map<number, Pricer | null>>();
@@ -66,7 +66,7 @@ export function forEachCharge(
   let totalledUpTo = first;
   for (let step = first; step < end; step++) {
     const isCall = isModelCall(steps, step);
-    const recorded = steps.inputTokens[step] >= 0 || steps.outputTokens[step] >= 0 || steps.costUsd[step] >= 0;
+    const recorded = hasTokens(steps, step) || steps.costUsd[step] >= 0;
     if (steps.flags[step] & Flag.counted && recorded) {
       visit(step);
       if (!isCall) totalledUpTo = Math.max(totalledUpTo, step + steps.size[step]);

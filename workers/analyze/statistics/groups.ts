@@ -1,9 +1,8 @@
 import type { Grouping, GroupRow } from '../../../src/model/statistics.ts';
 import { durationOf, Flag, isFailure, Kind, Phase, type StepColumns, type StepIndex } from '../../../src/model/step.ts';
 import type { StepTable, Trace } from '../../assemble/trace.ts';
-import { isModelCall, type Stretch } from './calls.ts';
+import { hasTokens, isModelCall, type Stretch } from './calls.ts';
 import { addCost, forEachCharge, noCost } from './cost.ts';
-import { hasTokens } from './usage.ts';
 
 /** A row without its name, which `sample` gives under any redaction. */
 export interface Group extends Omit<GroupRow, 'name'> {

@@ -1,7 +1,7 @@
 import type { Spent, TokenCounts, Usage } from '../../../src/model/statistics.ts';
 import type { StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable, Trace } from '../../assemble/trace.ts';
-import { isModelCall, type Stretch, stepsWhere } from './calls.ts';
+import { hasTokens, isModelCall, type Stretch, stepsWhere } from './calls.ts';
 import { addCost, costBetween, forEachCharge, noCost } from './cost.ts';
 
 const MOST_BARS = 96;
@@ -12,10 +12,6 @@ function plus(sum: number | null, count: number): number | null {
 
 function noTokens(): TokenCounts {
   return { input: null, output: null, cached: null, cacheWrite: null, reasoning: null, uncounted: 0 };
-}
-
-export function hasTokens(steps: StepTable, step: StepIndex): boolean {
-  return steps.inputTokens[step] >= 0 || steps.outputTokens[step] >= 0;
 }
 
 function addTokens(sum: TokenCounts, steps: StepTable, step: StepIndex): TokenCounts {

@@ -1,4 +1,5 @@
 // The words on one card.
+
 import { type Diagnosis, phraseText } from '../../../src/model/diagnosis.ts';
 import { formatCount, formatDuration, plural, shorten } from '../../../src/model/format.ts';
 import { asText } from '../../../src/model/json.ts';
@@ -23,6 +24,7 @@ import { causeOf, httpStatusIn } from '../diagnosis/classify.ts';
 import { isCall } from '../diagnosis/origin.ts';
 import { roleOf } from '../diagnosis/role.ts';
 import { errorGist, nameOf, quoted, whatHappened } from '../diagnosis/words.ts';
+import { hasTokens } from '../statistics/calls.ts';
 import { answerIn, asksForTool } from './exchange.ts';
 import { inputInWords, oneLine, outputInWords, unwrapped } from './gist.ts';
 import { type Fold, isEnding, type Outline, REST, toneOf } from './outline.ts';
@@ -134,7 +136,7 @@ function developerFacts({ view, payloads }: Telling, step: StepIndex, { input, o
     [KIND_WORDS[KINDS[steps.kind[step]]], nameOf(view, step)],
     ['Id', oneLine(view.id(step), 80)],
     ['Model', oneLine(view.model(step), 80)],
-    ['Tokens', steps.inputTokens[step] >= 0 || steps.outputTokens[step] >= 0 ? tokens : ''],
+    ['Tokens', hasTokens(steps, step) ? tokens : ''],
     ['Input', payload(input)],
     ['Output', payload(output)],
   ];
