@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
+import { FORMAT_NAMES } from './workers/importers/registry.ts';
 
 /** markdown-it's dependencies: see markdown-lean.ts. */
 const LEFT_OUT = ['argparse', 'entities', 'linkify-it', 'mdurl', 'punycode.js', 'uc.micro'];
@@ -75,6 +76,7 @@ function singleFile(): Plugin {
 
 export default defineConfig({
   base: './',
+  define: { 'import.meta.env.FORMAT_NAMES': JSON.stringify(FORMAT_NAMES) },
   plugins: [singleFile()],
   resolve: { alias: LEFT_OUT.map((find) => ({ find, replacement: resolve('src/ui/details/markdown-lean.ts') })) },
   // A module worker never answers when the page is opened from file://.

@@ -1,20 +1,7 @@
 import type { StepIndex } from './step.ts';
 
-export const FORMAT_NAMES = {
-  tracefall: 'Timeline JSON',
-  'openai-agents': 'OpenAI Agents SDK',
-  'openai-run-steps': 'OpenAI run steps',
-  langchain: 'LangChain / LangSmith',
-  'pydantic-ai': 'PydanticAI / Logfire',
-  otlp: 'OpenTelemetry',
-  langfuse: 'Langfuse',
-  'claude-code': 'Claude Code',
-  codex: 'Codex',
-  agentview: 'AgentView',
-  deerflow: 'DeerFlow',
-  generic: 'Generic JSON',
-} as const;
-export type FormatId = keyof typeof FORMAT_NAMES;
+/** The `format` of an importer, or one of its dialects. */
+export type FormatId = string;
 
 export const OUTCOMES = ['failed', 'incomplete', 'recovered', 'ok'] as const;
 export type Outcome = (typeof OUTCOMES)[number];

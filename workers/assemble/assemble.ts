@@ -1,5 +1,5 @@
-import { FORMAT_NAMES } from '../../src/model/run.ts';
 import { Flag, Kind, NO_STEP, Result, Status } from '../../src/model/step.ts';
+import { FORMAT_NAMES } from '../importers/registry.ts';
 import { type Drafts, type RunState, Seen, type Slot } from './drafts.ts';
 import { markPauses } from './pauses.ts';
 import { ProblemList } from './problems.ts';

@@ -1,6 +1,7 @@
 import type { FormatId, Problem } from '../../src/model/run.ts';
 import { Flag, Kind, Phase, Result, Status, type StepKind } from '../../src/model/step.ts';
 import type { Importer, RunDraft, Sink, StepDraft } from '../importers/importer.ts';
+import { FORMAT_NAMES } from '../importers/registry.ts';
 import type { RecordPlace } from '../read/record.ts';
 import { GrowingColumns, noLinks, unknowns } from './growing.ts';
 import { ERROR_HEAD, judgeOutput } from './judge.ts';
@@ -146,7 +147,8 @@ export class Drafts {
   private mergeRun(run: RunState, draft: RunDraft, places: RecordPlace[]): void {
     this.tally.runs++;
     run.name = draft.name ?? run.name;
-    run.format = draft.format ?? run.format;
+    // A file may name any format, and the name is shown unredacted.
+    if (draft.format && Object.hasOwn(FORMAT_NAMES, draft.format)) run.format = draft.format;
     run.error = draft.error?.slice(0, ERROR_HEAD) ?? run.error;
     run.startMs = draft.startMs ?? run.startMs;
     run.endMs = draft.endMs ?? run.endMs;

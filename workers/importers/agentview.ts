@@ -232,6 +232,7 @@ function stepContent(events: Fields[]): StepContent {
 
 export const agentviewImporter: Importer = {
   format: 'agentview',
+  name: 'AgentView',
   recognises: (value) => v.is(Event, value),
   wrappers: [],
   endsAreFinal: true,

@@ -309,6 +309,7 @@ function toolContent(lines: Fields[], id: string): StepContent {
 
 export const claudeCodeImporter: Importer = {
   format: 'claude-code',
+  name: 'Claude Code',
   recognises: (value) => v.is(Line, value),
   wrappers: [],
   begin,

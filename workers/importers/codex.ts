@@ -348,6 +348,7 @@ function turnContent(payloads: Fields[]): StepContent {
 
 export const codexImporter: Importer = {
   format: 'codex',
+  name: 'Codex',
   recognises: (value) => v.is(Line, value),
   wrappers: [],
   begin,

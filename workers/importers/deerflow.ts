@@ -250,6 +250,7 @@ function begin(sink: Sink): RecordHandler {
 
 export const deerflowImporter: Importer = {
   format: 'deerflow',
+  name: 'DeerFlow',
   recognises: (value) => v.is(signature, value),
   wrappers: ['events', 'data', 'run', 'runs'],
   begin,

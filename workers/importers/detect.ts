@@ -1,6 +1,6 @@
 import { isFields } from '../../src/model/json.ts';
 import { LIMITS } from '../../src/model/limits.ts';
-import { FORMAT_NAMES, type FormatId } from '../../src/model/run.ts';
+import type { FormatId } from '../../src/model/run.ts';
 import { NOT_UTF8, unfinishedCharacter } from '../read/bytes.ts';
 import { firstRow } from '../read/columns.ts';
 import { mendLines } from '../read/mend.ts';
@@ -9,7 +9,7 @@ import { Refusal } from '../read/refusal.ts';
 import type { Source } from '../read/source.ts';
 import type { Importer } from './importer.ts';
 import { explainLookalike } from './lookalikes.ts';
-import { IMPORTERS } from './registry.ts';
+import { FORMAT_NAMES, IMPORTERS } from './registry.ts';
 
 export interface Detection {
   importer: Importer;
@@ -32,8 +32,9 @@ const PAYLOAD_KEYS = /^(?:inputs?|outputs?|serialized|attributes|metadata|conten
 
 /** Which importer reads a file, and under which keys its records lie. Looks at more of it only while in doubt. */
 export async function detect(source: Source, format?: FormatId): Promise<Detection> {
-  const importerFormat = format === 'pydantic-ai' ? 'otlp' : format;
-  const importers = IMPORTERS.filter((importer) => !format || importer.format === importerFormat);
+  const importers = IMPORTERS.filter(
+    (importer) => !format || importer.format === format || importer.dialects?.[format],
+  );
   for (let length = FIRST_LOOK_BYTES; ; length *= 8) {
     const bytes = await source.read(0, Math.min(length, LONGEST_LOOK_BYTES, source.size));
     const head = bytes.subarray(0, bytes.length - unfinishedCharacter(bytes));

@@ -102,6 +102,7 @@ function begin(sink: Sink): RecordHandler {
 
 export const genericImporter: Importer = {
   format: 'generic',
+  name: 'Generic JSON',
   recognises: (value) => v.is(Call, value),
   wrappers: ['log', 'calls'],
   begin,

@@ -87,7 +87,12 @@ export interface Sink {
 export type RecordHandler = (record: SourceRecord) => boolean;
 
 export interface Importer {
+  /** Saved in Timeline JSON, so it never changes. */
   format: FormatId;
+  /** As people know it. */
+  name: string;
+  /** The names of further formats that it reads, and may give a run. */
+  dialects?: Record<FormatId, string>;
   /** Detection only, on the first records of a file. The value may be the head of a longer record. */
   recognises(value: unknown): boolean;
   /** Keys whose contents are records of their own. The keys that led to the first recognised record are added. */

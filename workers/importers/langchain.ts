@@ -275,6 +275,7 @@ function payloads(run: Fields, kind?: StepKind): StepContent {
 
 export const langchainImporter: Importer = {
   format: 'langchain',
+  name: 'LangChain / LangSmith',
   recognises: (value) => Run.every((part) => v.is(part, value)),
   wrappers: ['child_runs', 'runs', 'post', 'patch', 'items'],
   idsAreGlobal: true,

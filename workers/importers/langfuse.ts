@@ -212,6 +212,7 @@ function content(records: unknown[], step: { kind: StepKind } | null): StepConte
 
 export const langfuseImporter: Importer = {
   format: 'langfuse',
+  name: 'Langfuse',
   recognises: (value) => v.is(signature, value),
   wrappers: ['trace', 'observations', 'data'],
   childMayStartEarly: true,

@@ -181,6 +181,7 @@ function spanContent(span: Fields, isModel: boolean): StepContent {
 
 export const openaiAgentsImporter: Importer = {
   format: 'openai-agents',
+  name: 'OpenAI Agents SDK',
   recognises: (value) => v.is(TraceOrSpan, value),
   wrappers: ['data', 'trace', 'traces', 'spans', 'span', 'item'],
   endsAreFinal: true,

@@ -1,3 +1,4 @@
+import type { FormatId } from '../../src/model/run.ts';
 import { agentviewImporter } from './agentview.ts';
 import { claudeCodeImporter } from './claude-code.ts';
 import { codexImporter } from './codex.ts';
@@ -25,3 +26,8 @@ export const IMPORTERS: readonly Importer[] = [
   otelImporter,
   genericImporter,
 ];
+
+export const FORMAT_NAMES: Record<FormatId, string> = Object.assign(
+  {},
+  ...IMPORTERS.map(({ format, name, dialects }) => ({ [format]: name, ...dialects })),
+);

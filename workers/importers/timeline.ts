@@ -1,7 +1,6 @@
 // Tracefall's own Timeline JSON. Outcomes, totals and diagnoses in the file are worked out again from the steps.
 import * as v from 'valibot';
 import { asText } from '../../src/model/json.ts';
-import { FORMAT_NAMES, type FormatId } from '../../src/model/run.ts';
 import { KINDS, PHASES, RESULTS, STATUSES } from '../../src/model/step.ts';
 import { TIMELINE_VERSION } from '../../src/model/timeline.ts';
 import type { RecordPlace, SourceRecord, Wrapper } from '../read/record.ts';
@@ -11,7 +10,6 @@ import type { Importer, RunDraft, StepDraft } from './importer.ts';
 
 const Document = v.object({ format: v.literal('tracefall') });
 const ERROR_BEFORE_HINT = 500;
-const FORMATS = Object.keys(FORMAT_NAMES) as FormatId[];
 
 function oneOf<Word extends string>(words: readonly Word[], value: unknown): Word | undefined {
   return words.find((word) => word === value);
@@ -80,7 +78,7 @@ function draftRun(run: Fields, id: string): RunDraft {
   return {
     id,
     name: text(run.name),
-    format: oneOf(FORMATS, run.source),
+    format: text(run.source),
     status: oneOf(STATUSES, run.status),
     error: errorToClassify(run),
     startMs: number(run.startMs),
@@ -91,6 +89,7 @@ function draftRun(run: Fields, id: string): RunDraft {
 
 export const timelineImporter: Importer = {
   format: 'tracefall',
+  name: 'Timeline JSON',
   recognises: isDocument,
   wrappers: ['runs', 'steps', 'problems'],
 

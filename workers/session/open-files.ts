@@ -1,6 +1,6 @@
 import { formatBytes } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
-import { FORMAT_NAMES, type FormatId, type Problem } from '../../src/model/run.ts';
+import type { FormatId, Problem } from '../../src/model/run.ts';
 import { COPIED_STEP, Drafts } from '../assemble/drafts.ts';
 import { fileProblem } from '../assemble/problems.ts';
 import { CUT_TOO_EARLY, type Detection, detect, detectAnother, FLUSH_FIRST } from '../importers/detect.ts';
@@ -212,7 +212,7 @@ export class OpenFiles {
     const { source, others } = file;
     const formats = [file, ...(others ?? [])];
     const wrappers = [...new Set(formats.flatMap((format) => format.wrappers))];
-    const foreign = `A record that is not in the ${FORMAT_NAMES[file.importer.format]} format was skipped.`;
+    const foreign = `A record that is not in the ${file.importer.name} format was skipped.`;
     let looks = 0;
     const onRecord = createRouter({
       formats,
@@ -246,7 +246,7 @@ function asRefusal(error: unknown): Refusal {
 }
 
 function whyNoSteps({ importer, others }: OpenFile, damaged: boolean): string {
-  const name = FORMAT_NAMES[importer.format];
+  const { name } = importer;
   if (!others)
     return `No record in the file can be read as ${name}. Let Tracefall detect the format, or choose another.`;
   return damaged ? CUT_TOO_EARLY : `The file is in the ${name} format, but holds no steps. ${FLUSH_FIRST}`;

@@ -1,6 +1,7 @@
 import { CAUSE_WORDS, type Cause } from '../../model/diagnosis.ts';
 import { formatMoment } from '../../model/format.ts';
-import { FORMAT_NAMES, OUTCOME_WORDS, OUTCOMES, type Outcome, type RunSummary } from '../../model/run.ts';
+import { OUTCOME_WORDS, OUTCOMES, type Outcome, type RunSummary } from '../../model/run.ts';
+import { FORMAT_NAMES } from '../../state/formats.ts';
 
 /** Lower comes first; NaN, for not recorded, comes last. */
 export const ORDERS = {

@@ -1,8 +1,9 @@
 import { formatBytes, formatCount, plural } from '../../model/format.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { FORMAT_NAMES, type FormatId, type Problem } from '../../model/run.ts';
+import type { Problem } from '../../model/run.ts';
 import { showDialog } from '../../state/dialogs.ts';
 import { canFollow, following, WHY_NO_FOLLOW } from '../../state/follow.ts';
+import { FORMAT_NAMES } from '../../state/formats.ts';
 import { chosenFormat, readAs } from '../../state/open.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { overview, wording } from '../../state/trace.ts';
@@ -58,7 +59,7 @@ export function FileList() {
           class="button"
           onClick={() => {
             const { value } = document.getElementById('read-as') as HTMLSelectElement;
-            closeAnd(() => readAs((value || undefined) as FormatId | undefined));
+            closeAnd(() => readAs(value || undefined));
           }}
         >
           Read again

@@ -1,7 +1,7 @@
 import { Radio } from 'lucide-preact';
 import { formatCount, plural } from '../../model/format.ts';
-import { FORMAT_NAMES } from '../../model/run.ts';
 import { following } from '../../state/follow.ts';
+import { FORMAT_NAMES } from '../../state/formats.ts';
 import { asInput, fileHandle, openFiles } from '../../state/open.ts';
 import { redacting, rules, scanning } from '../../state/redaction.ts';
 import { runCommand } from '../../state/run-command.ts';

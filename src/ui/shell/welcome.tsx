@@ -1,7 +1,7 @@
 import { FileUp } from 'lucide-preact';
-import { FORMAT_NAMES } from '../../model/run.ts';
 import { COMMANDS } from '../../state/commands.ts';
 import { canFollow, WHY_NO_FOLLOW } from '../../state/follow.ts';
+import { FORMAT_NAMES } from '../../state/formats.ts';
 import { openFiles } from '../../state/open.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { SAMPLES } from '../../state/samples.ts';

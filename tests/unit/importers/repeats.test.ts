@@ -1,6 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { FORMAT_NAMES } from '../../../src/model/run.ts';
-import { IMPORTERS } from '../../../workers/importers/registry.ts';
 import { chainRun, file, iso, jsonLines, problems, reopenCopy, START_MS, span } from '../support/input.ts';
 import { openFiles, openText, outline } from '../support/open.ts';
 import { readRun } from './read.ts';
@@ -172,7 +170,12 @@ describe('big integer ids', () => {
   });
 });
 
-test('every named format has its importer', () => {
-  const formats = IMPORTERS.map(({ format }) => format);
-  expect(Object.keys(FORMAT_NAMES).sort()).toEqual([...formats, 'pydantic-ai'].sort());
+test.each([
+  ['pydantic-ai', 'pydantic-ai'],
+  ['made-up', 'tracefall'],
+  ['constructor', 'tracefall'],
+])('a run that names its source as %s has the format %s', async (source, format) => {
+  const runs = [{ id: 'r', source, steps: [{ id: 's', kind: 'tool', name: 'x' }] }];
+  const opened = await openText(JSON.stringify({ format: 'tracefall', version: 1, runs }));
+  expect(opened.overview.runs[0].format).toBe(format);
 });

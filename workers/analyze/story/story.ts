@@ -8,11 +8,12 @@ import {
   shorten,
   UNKNOWN,
 } from '../../../src/model/format.ts';
-import { FORMAT_NAMES, runDuration } from '../../../src/model/run.ts';
+import { runDuration } from '../../../src/model/run.ts';
 import { costLabel, formatCost, formatTokens, tokensLabel, totalTokens } from '../../../src/model/statistics.ts';
 import { NO_STEP, Result } from '../../../src/model/step.ts';
 import type { Fact, Story, StorySection } from '../../../src/model/story.ts';
 import type { Run } from '../../assemble/trace.ts';
+import { FORMAT_NAMES } from '../../importers/registry.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
 import { verdictOf } from '../diagnosis/verdict.ts';

@@ -250,6 +250,7 @@ function begin(sink: Sink): RecordHandler {
 
 export const openaiRunStepsImporter: Importer = {
   format: 'openai-run-steps',
+  name: 'OpenAI run steps',
   recognises: (value) => v.is(Step, value),
   wrappers: ['data', 'body', 'steps', 'run', 'messages'],
   begin,

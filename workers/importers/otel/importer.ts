@@ -129,6 +129,8 @@ function begin(sink: Sink): RecordHandler {
 
 export const otelImporter: Importer = {
   format: 'otlp',
+  name: 'OpenTelemetry',
+  dialects: { 'pydantic-ai': 'PydanticAI / Logfire' },
   recognises: (value) => v.is(signature, value),
   wrappers: [...ENVELOPES, 'spans', 'data', 'rows', 'columns', 'values'],
   endsAreFinal: true,
