@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig, type Plugin, type Rolldown } from 'vite';
 import { FORMAT_NAMES } from './workers/importers/registry.ts';
 
 /** markdown-it's dependencies: see markdown-lean.ts. */
@@ -28,6 +28,14 @@ function policyFor(script: string, style: string): string {
   ].join('; ');
 }
 
+/** A line a paragraph, to wrap at any width. */
+const reflowed = (licence: string) =>
+  licence
+    .trim()
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.trim().replace(/\s+/g, ' '))
+    .join('\n\n');
+
 /** The notices of every package that can end up in the page, with each distinct wording given once. */
 function licenceNotices(): string {
   const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
@@ -37,38 +45,80 @@ function licenceNotices(): string {
     if ((dev || devOptional || optional || LEFT_OUT.includes(name)) && name !== PRICE_SOURCE) continue;
     const file = readdirSync(folder || '.').find((entry) => /^licen[cs]e/i.test(entry));
     if (!file) throw new Error(`${folder} has no licence file`);
-    const text = readFileSync(`${folder || '.'}/${file}`, 'utf8').trim();
+    const text = reflowed(readFileSync(`${folder || '.'}/${file}`, 'utf8'));
     notices.set(text, [...(notices.get(text) ?? []), `${name} ${version}`]);
   }
   return [...notices].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----------\n\n');
 }
 
-/** Folds script and style into index.html, under a policy that allows exactly those two and no request. */
+const WORKER_IMPORT = /\?worker&inline$/;
+const WORKER_STARTER = '\0worker-starter';
+
+/** Vite would build the worker apart, and so ship twice what it shares with the page. This makes it a second entry. */
+function workerBesidePage(): Plugin {
+  return {
+    name: 'worker-beside-page',
+    apply: 'build',
+    enforce: 'pre',
+    resolveId(source, importer = '') {
+      if (!WORKER_IMPORT.test(source)) return null;
+      this.emitFile({ type: 'chunk', name: 'worker', id: resolve(importer, '..', source.replace(WORKER_IMPORT, '')) });
+      return WORKER_STARTER;
+    },
+    load(id) {
+      if (id !== WORKER_STARTER) return null;
+      // A classic script, because a module worker never answers when the page is opened from file://.
+      return `
+        const parts = ['"use strict";(()=>{', sharedCode, document.getElementById('worker').textContent, '})()'];
+        const url = URL.createObjectURL(new Blob(parts, { type: 'text/javascript;charset=utf-8' }));
+        export default function () { return new Worker(url); }`;
+    },
+  };
+}
+
+/** Inline scripts cannot import, so the shared chunk becomes the function `sharedCode`, which returns its exports. */
+function link(chunks: Rolldown.OutputChunk[]): { page: string; worker: string } {
+  if (chunks.length !== 3) throw new Error('Expected three chunks: the page, the worker and what they share');
+  const codeOf = (entry: string | null) =>
+    chunks
+      .find(({ isEntry, name }) => (isEntry ? name : null) === entry)
+      ?.code.replace(
+        /import\s*\{([^}]*)\}\s*from\s*"\.\/[^"]+";/,
+        (_, names) => `const{${names.replaceAll(' as ', ':')}}=sharedCode();`,
+      )
+      .replace(/export\s*\{([^}]*)\};?\s*$/, (_, names) => `return{${names.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1')}}`)
+      .replace(/<(?=\/?script|!--)/gi, '\\x3C');
+  return { page: `function sharedCode(){${codeOf(null)}}${codeOf('index')}`, worker: `${codeOf('worker')}` };
+}
+
+/** Folds scripts and style into index.html, under a policy that allows exactly those and no request. */
 function singleFile(): Plugin {
   return {
     name: 'single-file',
     apply: 'build',
     enforce: 'post',
     generateBundle(_, bundle) {
-      const take = (extension: string) => {
-        const [name, ...others] = Object.keys(bundle).filter((file) => file.endsWith(extension));
-        if (others.length > 0) throw new Error(`Expected one ${extension} file`);
-        const output = bundle[name];
-        delete bundle[name];
-        return (output.type === 'chunk' ? output.code : String(output.source)).trim();
+      const outputs = Object.values(bundle);
+      for (const name of Object.keys(bundle)) delete bundle[name];
+      const asset = (extension: string) => {
+        const [output, ...others] = outputs.filter(({ fileName }) => fileName.endsWith(extension));
+        if (output.type !== 'asset' || others.length > 0) throw new Error(`Expected one ${extension} file`);
+        return String(output.source).trim();
       };
-      const script = take('.js').replace(/<(?=\/?script|!--)/gi, '\\x3C');
-      const style = take('.css');
-      const source = take('.html')
+      const { page, worker } = link(outputs.filter((output) => output.type === 'chunk'));
+      const style = asset('.css');
+      const scripts = [
+        `<script type="text/plain" id="licences">${licenceNotices()}</script>`,
+        `<script type="text/plain" id="worker">${worker}</script>`,
+        `<script type="module">${page}</script>`,
+      ].join('');
+      const source = asset('.html')
         .replace(/\s*<(script type="module".*?<\/script|link rel="stylesheet".*?)>/g, '')
         .replace(
           /<meta charset.*?>/,
-          (tag) => `${tag}\n    <meta http-equiv="Content-Security-Policy" content="${policyFor(script, style)}" />`,
+          (tag) => `${tag}\n    <meta http-equiv="Content-Security-Policy" content="${policyFor(page, style)}" />`,
         )
-        .replace(/<\/head>([\s\S]*)<\/body>/, (_all, body) => {
-          const licences = `<script type="text/plain" id="licences">${licenceNotices()}</script>`;
-          return `<style>${style}</style></head>${body}${licences}<script type="module">${script}</script></body>`;
-        });
+        .replace(/<\/head>([\s\S]*)<\/body>/, (_all, body) => `<style>${style}</style></head>${body}${scripts}</body>`);
       this.emitFile({ type: 'asset', fileName: 'index.html', source });
     },
   };
@@ -77,16 +127,13 @@ function singleFile(): Plugin {
 export default defineConfig({
   base: './',
   define: { 'import.meta.env.FORMAT_NAMES': JSON.stringify(FORMAT_NAMES) },
-  plugins: [singleFile()],
+  plugins: [workerBesidePage(), singleFile()],
   resolve: { alias: LEFT_OUT.map((find) => ({ find, replacement: resolve('src/ui/details/markdown-lean.ts') })) },
-  // A module worker never answers when the page is opened from file://.
-  worker: { format: 'iife' },
   build: {
     // Lower targets would make the build rewrite light-dark() and class fields.
     target: ['chrome123', 'firefox128', 'safari17.5'],
     modulePreload: false,
     cssCodeSplit: false,
     chunkSizeWarningLimit: 1000,
-    rolldownOptions: { output: { codeSplitting: false } },
   },
 });

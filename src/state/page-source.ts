@@ -11,7 +11,7 @@ const HEAD = [
   'link[rel="icon"]',
   'head > style:not([class], [id])',
 ].map(markupOf);
-const BODY = ['noscript', '#licences', 'body > script[type="module"]:not([src])'].map(markupOf);
+const BODY = ['noscript', '#licences', '#worker', 'body > script[type="module"]:not([src])'].map(markupOf);
 
 /** Tracefall as one HTML file. `data` is inert markup that rides along. */
 export function buildPage(data: BlobPart[] = []): Blob {
