@@ -119,6 +119,8 @@ describe('two runs', () => {
 });
 
 describe('ids and times', () => {
+  const masked = (value: unknown) => maskVolatile(value, { runs: [], freshIds: new Set() });
+
   it.each([
     [{ request_id: 'a1' }, { request_id: 'b2' }],
     [{ id: 'f3a9c01d77e24b10' }, { id: '0be1d4c2a9f07731' }],
@@ -129,7 +131,7 @@ describe('ids and times', () => {
     ['for call_Ab3dE9xYz01Q', 'for call_Zz81kLmN0pQr'],
     ['at 2026-11-09T14:02:10.123Z', 'at 2026-12-01 08:00:59+01:00'],
     ['[14:02:10] 3 passed in 0.41s', '[09:55:01] 3 passed in 1.2s'],
-  ])('are ignored in %j', (a, b) => expect(maskVolatile(a)).toEqual(maskVolatile(b)));
+  ])('are ignored in %j', (a, b) => expect(masked(a)).toEqual(masked(b)));
 
   it.each([
     [{ order_id: 'A-20417' }, { order_id: 'A-20418' }],
@@ -140,8 +142,81 @@ describe('ids and times', () => {
     [{ date: '2026-11-09' }, { date: '2026-11-10' }],
     ['run_migrations', 'run_benchmarks'],
     ['the 09:30 train', 'the 10:30 train'],
+    ['Book 2027-03-01 09:00', 'Book 2027-03-02 09:00'],
     ['id: 2041755', 'id: 2041756'],
-  ])('do not hide a real change in %j', (a, b) => expect(maskVolatile(a)).not.toEqual(maskVolatile(b)));
+  ])('do not hide a real change in %j', (a, b) => expect(masked(a)).not.toEqual(masked(b)));
+});
+
+describe('a tool’s arguments', () => {
+  const STARTS = [Date.parse('2027-01-04T10:17:23.456Z'), Date.parse('2027-01-06T16:42:51.789Z')];
+  const HOUR = 3_600_000;
+  const iso = (ms: number) => new Date(ms).toISOString();
+  const call = (input: unknown, startMs: number, more?: Partial<Sketch>) =>
+    tool('book', input, { startMs, endMs: startMs + 4000, ...more });
+  const compareCalls = (a: unknown, b: unknown) => compare([call(a, STARTS[0])], [call(b, STARTS[1])]);
+  const UUIDS = ['123e4567-e89b-12d3-a456-426614174000', '9f1c2d3e-0000-4abc-8def-111122223333'];
+
+  it.each([
+    [{ start: '2027-03-01T09:00' }, { start: '2027-03-02T09:00' }],
+    [{ start: '2027-01-04T15:15' }, { start: '2027-01-06T18:45' }],
+    [{ departs: '2027-03-01T09:12:00+01:00' }, { departs: '2027-03-01T09:47:00+01:00' }],
+    [{ timestamp: '2026-12-01T08:31:07.250Z' }, { timestamp: '2026-12-01T08:33:09.100Z' }],
+    [{ send_at: 1_803_891_600 }, { send_at: 1_803_978_000 }],
+    [{ at: '09:00:00' }, { at: '10:00:00' }],
+    ['remind me Mon, 01 Mar 2027 09:00:00 GMT', 'remind me Tue, 02 Mar 2027 09:00:00 GMT'],
+    [{ duration_seconds: 30 }, { duration_seconds: 60 }],
+    [{ message_id: 17 }, { message_id: 18 }],
+    [{ id: UUIDS[0] }, { id: UUIDS[1] }],
+    [`GET /orders/${UUIDS[0]}`, `GET /orders/${UUIDS[1]}`],
+  ])('differ when %j was chosen', async (a, b) => {
+    expect((await compareCalls(a, b)).rows).toEqual(['book changed input']);
+    expect((await compareCalls(a, a)).rows).toEqual(['book same']);
+  });
+
+  it.each<[string, (ms: number) => unknown]>([
+    ['now', (ms) => ({ at: iso(ms + 2000) })],
+    ['now to the minute', (ms) => `Sent ${iso(ms).slice(0, 16)}`],
+    ['local time', (ms) => ({ at: iso(ms + 5.5 * HOUR).slice(0, 19) })],
+    ['the time of day', (ms) => `[${iso(ms).slice(11, 19)}] started`],
+    ['epoch seconds', (ms) => ({ timestamp: Math.floor(ms / 1000) })],
+    ['epoch microseconds', (ms) => ({ time: ms * 1000 })],
+    ['a week ago', (ms) => ({ since: iso(ms - 168 * HOUR) })],
+    ['a request id', (ms) => ({ request_id: `r${ms % 1000}` })],
+  ])('are the same when they hold %s', async (_, make) => {
+    expect((await compareCalls(make(STARTS[0]), make(STARTS[1]))).rows).toEqual(['book same']);
+  });
+
+  it('are the same when only one run was made at the time that both chose', async () => {
+    const input = { at: iso(STARTS[0]) };
+    expect((await compareCalls(input, input)).rows).toEqual(['book same']);
+  });
+
+  it('show the chosen time in the diff, and first differ where the model asks', async () => {
+    const run = (start: string, startMs: number) => {
+      const input = { sent: iso(startMs), start };
+      const output = { role: 'assistant', tool_calls: [{ id: 'c', function: { name: 'book', arguments: input } }] };
+      return [model({ output, startMs, endMs: startMs + 1 }), call(input, startMs + 2)];
+    };
+    const { rows, diff } = await compare(run('2027-03-01T09:00', STARTS[0]), run('2027-03-02T09:00', STARTS[1]));
+    expect(rows).toEqual(['chat changed output', 'book changed input']);
+    expect((await diff(1))[0].lines.map(({ mark, parts }) => `${mark} ${parts.join('')}`)).toEqual([
+      'same sent: ‹time›',
+      'removed start: 2027-03-01T09:00',
+      'added start: 2027-03-02T09:00',
+    ]);
+  });
+
+  it('pair parallel calls by their chosen times', async () => {
+    const [first, second] = ['2027-03-01T09:00', '2027-03-02T09:00'];
+    const both = (inputs: string[], startMs: number) => inputs.map((input, at) => call(input, startMs + at));
+    expect((await compare(both([first, second], STARTS[0]), both([second, first], STARTS[1]))).divergence).toBe(-1);
+  });
+
+  it('may pass on an id that the run was handed, but not pick another from the same list', async () => {
+    const run = (listed: string[], id: string) => [tool('list', 1, { output: listed }), tool('cancel', { id })];
+    expect((await compare(run([UUIDS[0]], UUIDS[0]), run([UUIDS[1]], UUIDS[1]))).divergence).toBe(-1);
+    expect((await compare(run(UUIDS, UUIDS[0]), run(UUIDS, UUIDS[1]))).rows[1]).toBe('cancel changed input');
+  });
 });
 
 describe('alignment', () => {

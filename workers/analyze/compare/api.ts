@@ -1,33 +1,46 @@
-import type { CompareApi, Comparison, DiffSection } from '../../../src/model/compare.ts';
+import type { CompareApi, DiffSection } from '../../../src/model/compare.ts';
 import { NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import { runOf, type Trace } from '../../assemble/trace.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { comparableText, FIELDS } from './comparable.ts';
-import { compareRuns } from './compare-runs.ts';
+import { type Compared, compareRuns } from './compare-runs.ts';
 import { diffText, plainLines } from './diff-text.ts';
 import { hasComparablePayloads } from './items.ts';
+import type { Setting } from './volatile.ts';
 
 export function createCompareApi(context: Context): CompareApi {
-  const latest = new WeakMap<Trace, { pair: string; comparison: Promise<Comparison> }>();
+  const latest = new WeakMap<Trace, { pair: string; compared: Promise<Compared> }>();
   return {
-    align(before, after) {
+    async align(before, after) {
       const raw = context.raw();
       const { trace } = raw;
       const pair = `${before} ${after}`;
-      const known = latest.get(trace);
-      if (known?.pair === pair) return known.comparison;
-      const comparison = context.task('Comparing runs', (tick) =>
-        compareRuns(raw, trace.runs[before], trace.runs[after], tick),
-      );
-      latest.set(trace, { pair, comparison });
-      comparison.catch(() => latest.delete(trace));
-      return comparison;
+      let known = latest.get(trace);
+      if (known?.pair !== pair) {
+        const compared = context.task('Comparing runs', (tick) =>
+          compareRuns(raw, trace.runs[before], trace.runs[after], tick),
+        );
+        known = { pair, compared };
+        latest.set(trace, known);
+        compared.catch(() => latest.get(trace)?.compared === compared && latest.delete(trace));
+      }
+      return (await known.compared).comparison;
     },
-    diff: (before, after) => diffSteps(context.screen(), before, after),
+    async diff(before, after) {
+      const view = context.screen();
+      // The rows were marked under this setting, and the diff has to agree with them.
+      const compared = await latest.get(view.trace)?.compared;
+      return diffSteps(view, before, after, compared?.setting ?? { runs: [], freshIds: new Set() });
+    },
   };
 }
 
-async function diffSteps(view: TraceView, before: StepIndex, after: StepIndex): Promise<DiffSection[]> {
+async function diffSteps(
+  view: TraceView,
+  before: StepIndex,
+  after: StepIndex,
+  setting: Setting,
+): Promise<DiffSection[]> {
   const { steps } = view.trace;
   const isPair = before !== NO_STEP && after !== NO_STEP;
   const acrossFormats = isPair && runOf(view.trace, before).format !== runOf(view.trace, after).format;
@@ -35,7 +48,7 @@ async function diffSteps(view: TraceView, before: StepIndex, after: StepIndex): 
   const contents = await Promise.all([before, after].map((step) => (step === NO_STEP ? {} : view.content(step))));
 
   return FIELDS.flatMap((field): DiffSection[] => {
-    const [a, b] = contents.map((content) => comparableText(content, field, kind, acrossFormats));
+    const [a, b] = contents.map((content) => comparableText(content, field, kind, acrossFormats, setting));
     if (a !== undefined && b !== undefined) {
       const caveat = hasComparablePayloads(kind, acrossFormats) ? '' : 'not compared across formats';
       const alike = view.mode === 'structure' ? 'same shape; the content is hidden' : 'same';

@@ -5,7 +5,7 @@ import { Kind, type StepContent } from '../../../src/model/step.ts';
 import { unfoldDeeply } from '../../read/parse.ts';
 import { readMessages } from '../conversation/read-messages.ts';
 import { withoutStack } from '../diagnosis/classify.ts';
-import { maskVolatile } from './volatile.ts';
+import { type Masking, maskVolatile, type Setting } from './volatile.ts';
 
 export const FIELDS = ['input', 'output', 'error'] as const;
 export type Field = (typeof FIELDS)[number];
@@ -16,17 +16,20 @@ export function comparableText(
   field: Field,
   kind: number,
   acrossFormats: boolean,
+  setting: Setting,
 ): string | undefined {
   const value = content[field];
   if (value === undefined) return undefined;
   const lines: string[] = [];
   const messages = field === 'error' || kind === Kind.tool ? null : readMessages(value);
-  if (!messages) writeValue(lines, field === 'error' ? errorGist(asText(value), acrossFormats) : value, '');
-  else if (acrossFormats) for (const part of newestTurn(messages)) writePart(lines, part, '');
+  if (!messages) {
+    const isArgument = field === 'input' && (kind === Kind.tool || kind === Kind.retrieval);
+    writeValue(lines, field === 'error' ? errorGist(asText(value), acrossFormats) : value, { ...setting, isArgument });
+  } else if (acrossFormats) for (const part of newestTurn(messages)) writePart(lines, part, setting, '');
   else {
     for (const { role, parts } of messages) {
       lines.push(`${role}:`);
-      for (const part of parts) writePart(lines, part, '  ');
+      for (const part of parts) writePart(lines, part, setting, '  ');
     }
   }
   return lines.join('\n');
@@ -48,17 +51,24 @@ function newestTurn(messages: Message[]): Part[] {
   return turn.flatMap(({ parts }) => parts).filter(({ type }) => type !== 'reasoning');
 }
 
-function writePart(lines: string[], part: Part, indent: string): void {
-  if (part.type === 'text') writeValue(lines, part.text, indent);
-  else if (part.type === 'tool-call') writeValue(lines, part.input, indent, `calls ${part.name ?? 'a tool'}:`);
-  else if (part.type === 'tool-result') writeValue(lines, part.output, indent, 'result:');
-  else if (part.type === 'other') writeValue(lines, part.value, indent);
-  else if (part.type === 'image') writeValue(lines, part.url, indent, 'image:');
-  else if (part.type === 'reasoning') writeValue(lines, part.text, indent, 'reasoning:');
+function writePart(lines: string[], part: Part, setting: Setting, indent: string): void {
+  const masking = { ...setting, isArgument: part.type === 'tool-call' };
+  const write = (value: unknown, label?: string) => writeValue(lines, value, masking, indent, label);
+  if (part.type === 'text') write(part.text);
+  else if (part.type === 'tool-call') write(part.input, `calls ${part.name ?? 'a tool'}:`);
+  else if (part.type === 'tool-result') write(part.output, 'result:');
+  else if (part.type === 'other') write(part.value);
+  else if (part.type === 'image') write(part.url, 'image:');
+  else if (part.type === 'reasoning') write(part.text, 'reasoning:');
 }
 
-function writeValue(lines: string[], value: unknown, indent: string, label = ''): void {
-  writeOutline(lines, value === undefined ? '(not recorded)' : maskVolatile(unfoldDeeply(value)), indent, label);
+function writeValue(lines: string[], value: unknown, masking: Masking, indent = '', label = ''): void {
+  writeOutline(
+    lines,
+    value === undefined ? '(not recorded)' : maskVolatile(unfoldDeeply(value), masking),
+    indent,
+    label,
+  );
 }
 
 /** Like YAML, so that a text of many lines is compared line by line. */

@@ -9,23 +9,33 @@ import { orderBranchesLike } from './branches.ts';
 import { FIELDS } from './comparable.ts';
 import { chooseSteps, type Item, readItems, UNRECORDED } from './items.ts';
 import { type Row, repairParallelCalls } from './parallel.ts';
+import { readSetting } from './setting.ts';
+import type { Setting } from './volatile.ts';
 
+/** How much of the work is done once the setting is read, and once the steps are. */
+const SETTING_SHARE = 0.2;
 const READING_SHARE = 0.8;
 
-export async function compareRuns(raw: TraceView, before: Run, after: Run, tick: Tick): Promise<Comparison> {
+export interface Compared {
+  comparison: Comparison;
+  setting: Setting;
+}
+
+export async function compareRuns(raw: TraceView, before: Run, after: Run, tick: Tick): Promise<Compared> {
   const { trace } = raw;
   const acrossFormats = before.format !== after.format;
   const chosen = chooseSteps(trace, [before, after], acrossFormats);
   const total = chosen[0].length + chosen[1].length;
+  const setting = await readSetting(raw, [before, after], (done) => tick(SETTING_SHARE * done));
   let read = 0;
-  const onRead = () => tick((READING_SHARE * ++read) / total);
-  const a = await readItems(raw, chosen[0], acrossFormats, onRead);
-  const b = orderBranchesLike(trace.steps, a, await readItems(raw, chosen[1], acrossFormats, onRead));
+  const onRead = () => tick(SETTING_SHARE + ((READING_SHARE - SETTING_SHARE) * ++read) / total);
+  const a = await readItems(raw, chosen[0], acrossFormats, setting, onRead);
+  const b = orderBranchesLike(trace.steps, a, await readItems(raw, chosen[1], acrossFormats, setting, onRead));
   const partners = await align(a, b, (done) => tick(READING_SHARE + (1 - READING_SHARE) * done));
   const rows = repairParallelCalls(trace.steps, toRows(a, b, partners));
 
   const changes = Uint8Array.from(rows, ([x, y]) => (x && y ? changesBetween(trace, x, y, acrossFormats) : 0));
-  return {
+  const comparison: Comparison = {
     before: Int32Array.from(rows, ([x]) => x?.step ?? NO_STEP),
     after: Int32Array.from(rows, ([, y]) => y?.step ?? NO_STEP),
     changes,
@@ -34,6 +44,7 @@ export async function compareRuns(raw: TraceView, before: Run, after: Run, tick:
     leftOut: before.stepCount + after.stepCount - total,
     spent: [spentIn(trace, before), spentIn(trace, after)],
   };
+  return { comparison, setting };
 }
 
 function toRows(a: Item[], b: Item[], partners: Int32Array): Row[] {

@@ -1,9 +1,12 @@
 // The steps of two runs that take part in a comparison, each with fingerprints of its payloads.
+
 import { Flag, isFailureOrigin, Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { stepsOf } from '../diagnosis/origin.ts';
+import { hashText } from '../input-key.ts';
 import { comparableText, FIELDS } from './comparable.ts';
+import type { Setting } from './volatile.ts';
 
 export interface Item {
   step: StepIndex;
@@ -17,18 +20,6 @@ export interface Item {
 }
 
 export const UNRECORDED = 0;
-
-/** 53 bits, so that no two payloads of a trace are likely to share one. */
-export function hashText(text: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    low = Math.imul(low ^ code, 0x01000193);
-    high = Math.imul(high ^ code, 0x85ebca6b);
-    high ^= high >>> 15;
-  }
-  return 1 + (high >>> 11) * 2 ** 32 + (low >>> 0);
-}
 
 /** Frameworks wrap an agent's input and output each in their own way. What it did is in the steps below it. */
 export function hasComparablePayloads(kind: number, acrossFormats: boolean): boolean {
@@ -54,6 +45,7 @@ export async function readItems(
   raw: TraceView,
   chosen: StepIndex[],
   acrossFormats: boolean,
+  setting: Setting,
   onRead: () => Promise<void> | undefined,
 ): Promise<Item[]> {
   const { steps } = raw.trace;
@@ -73,7 +65,7 @@ export async function readItems(
     if (hasComparablePayloads(kind, acrossFormats)) {
       const content = await raw.content(step);
       for (const field of FIELDS) {
-        const text = comparableText(content, field, kind, acrossFormats);
+        const text = comparableText(content, field, kind, acrossFormats, setting);
         if (text !== undefined) item[field] = hashText(text);
       }
     }

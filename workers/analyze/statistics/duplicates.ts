@@ -1,9 +1,8 @@
 import type { StepIndex } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
-import { hashText } from '../compare/items.ts';
 import { stepsOf } from '../diagnosis/origin.ts';
-import { inputKey } from '../input-key.ts';
+import { hashText, inputKey } from '../input-key.ts';
 import { isToolLike } from './calls.ts';
 
 export interface DuplicateSets {
