@@ -46,6 +46,48 @@ describe('shapes and personal data', () => {
     expect(await hidden([`saw ${value} there`])).toEqual([`saw [REDACTED:${kind}-1] there`]);
   });
 
+  test.each([
+    '090-1234-5678',
+    '03-1234-5678',
+    '138-1234-5678',
+    '(11) 91234-5678',
+    '(02) 9876 5432',
+    '(020) 7946 0958',
+    '(09) 123-4567',
+    '079 123 45 67',
+    '070-123 45 67',
+    '0470 12 34 56',
+    '8 (912) 345-67-89',
+    '8-912-345-67-89',
+    '0171/1234567',
+    '06-12345678',
+  ])('the national number %s goes with no label', async (number) => {
+    expect(await hidden([`Ann, ${number}, Monday`])).toEqual(['Ann, [REDACTED:phone-1], Monday']);
+  });
+
+  test.each([
+    ['wrong version: ', '93.41.7.120', ''],
+    ['build ', '54.12.33.201', ' is down'],
+    ['GET hosts/', '54.12.33.201', ''],
+    ['remote==', '81.2.69.160', ''],
+    ['upgrade failed for ', '3.1.4.7', ':443'],
+  ])('an address goes after "%s"', async (before, address, after) => {
+    expect(await hidden([before + address + after])).toEqual([`${before}[REDACTED:ip-1]${after}`]);
+  });
+
+  test('an address goes from a field for a version or a count', async () => {
+    expect(await hidden({ version: '93.41.7.120', usage: 'most from 54.12.33.201' })).toEqual({
+      version: '[REDACTED:ip-1]',
+      usage: 'most from [REDACTED:ip-2]',
+    });
+  });
+
+  test('a generated password goes even when it has no digit', async () => {
+    expect(await hidden(['A temporary password is generated for root@localhost: koXbTelamuQZ'])).toEqual([
+      'A temporary password is generated for root@localhost: [REDACTED:password-1]',
+    ]);
+  });
+
   test('only the user name goes from a home path', async () => {
     expect(await hidden(['/Users/annlee/app', 'C:\\Users\\annlee\\app'])).toEqual([
       '/Users/[REDACTED:user-name-1]/app',
@@ -127,6 +169,36 @@ describe('echo', () => {
     expect((await hidden({ api_key: key, log: `using ${key.slice(0, 30)}...` })).log).toBe(
       'using [REDACTED:secret-1]...',
     );
+  });
+
+  test.each([24, 32, 33, 64])('any 20 characters of a key of %i go by themselves, and 19 stay', async (length) => {
+    const key = fakes(length).hex(length);
+    const logOf = (size: number) =>
+      Array.from({ length: length - size + 1 }, (_, at) => line({ log: `saw …${key.substr(at, size)}…` }));
+    const { copy } = await redact([...logOf(20), ...logOf(19), line({ api_key: key })]);
+    const gone = logOf(20).map(() => line({ log: 'saw …[REDACTED:secret-1]…' }));
+    expect(copy).toBe([...gone, ...logOf(19), line({ api_key: '[REDACTED:secret-1]' })].join(''));
+  });
+
+  test("a token's signature and a private key's line go by themselves", async () => {
+    const signature = fake.token(43);
+    const lines = [fake.token(64), fake.token(64), fake.token(64)];
+    const found = [
+      `${base64('{"alg":"HS256"}')}.${base64('{"sub":"12"}')}.${signature}`,
+      [`-----BEGIN ${'PRIVATE'} KEY-----`, ...lines, '-----END PRIVATE KEY-----'].join('\n'),
+    ];
+    const { links } = await hidden({ found, links: [signature, lines[1]].map((end) => `https://a.example/${end}`) });
+    expect(links).toEqual(['https://a.example/[REDACTED:jwt-1]', 'https://a.example/[REDACTED:private-key-1]']);
+  });
+
+  test('an id that a token holds stays in its field, and so does a hash that only ends alike', async () => {
+    const id = fake.uuid();
+    const end = fake.hex(24);
+    const kept = { session_id: id, note: `at 00${end}` };
+    expect(await hidden({ token: `${fake.token(20)}.${id}.ff${end}`, kept })).toEqual({
+      token: '[REDACTED:secret-1]',
+      kept,
+    });
   });
 
   test.each(['ghp_', 'sk-ant-api03-', 'xoxb-1234567890-1234567890-', 'AIza'])(

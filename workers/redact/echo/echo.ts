@@ -37,7 +37,7 @@ const survey = createSurveyor([]);
 /** `numberOf` gives the value that the digits of a JSON number spell, if one is looked for. */
 function createReader(
   shortest: number,
-  search: (text: string, hits: Hit[]) => void,
+  search: (text: string, hits: Hit[], isId: boolean) => void,
   numberOf: (digits: string) => string | undefined,
   suspects?: Reader['suspects'],
 ): Reader {
@@ -47,7 +47,7 @@ function createReader(
     suspects,
     survey,
     text({ text }, field, hits) {
-      search(text, found);
+      search(text, found, field.role === 'id');
       if (found.length === 0) return;
       for (const hit of found.splice(0)) {
         if (isFormats(text, hit, field)) continue;
@@ -65,16 +65,19 @@ function createReader(
   };
 }
 
-/** What every echo of a value has, even one that is cut short. */
+/** What a whole echo is known by. It ends with the value's first piece, so the sieve needs no more for that. */
 const surestPart = (spelling: string) => (spelling.includes(' ') ? spelling : spelling.slice(0, TELLING));
+
+/** With more values than this, most strings hold one. */
+const MOST_SIFTED = 20_000;
 
 /** The second pass: values that were found somewhere, and the user's terms, wherever else they are. */
 export function createEchoReader({ values, terms }: Needles): Reader {
   const index = new ValueIndex(values);
   const patterns = terms.map((term) => new RegExp(literalPattern(term).replace(/\s+/g, '(?:\\s{1,40}|\\+)'), 'gi'));
   const anyTerm = new RegExp(patterns.map((pattern) => pattern.source).join('|'), 'i');
-  const search = (text: string, hits: Hit[]) => {
-    if (values.length > 0) index.search(text, hits);
+  const search = (text: string, hits: Hit[], isId: boolean) => {
+    if (values.length > 0) index.search(text, hits, isId);
     if (terms.length === 0 || !anyTerm.test(text)) return;
     patterns.forEach((pattern, term) => {
       eachMatch(pattern, text, ({ index: start, 0: { length } }) => {
@@ -89,7 +92,9 @@ export function createEchoReader({ values, terms }: Needles): Reader {
     search,
     (digits) =>
       digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
-    terms.length === 0 ? createSieve(Array.from(index.spellings.keys(), surestPart)) : undefined,
+    terms.length === 0 && index.spellings.size <= MOST_SIFTED
+      ? createSieve([...Array.from(index.spellings.keys(), surestPart), ...index.pieces.keys()])
+      : undefined,
   );
 }
 
@@ -97,9 +102,9 @@ export function createEchoReader({ values, terms }: Needles): Reader {
 export function createPointedReader(values: string[]): Reader {
   const wanted = new Set(values);
   const index = values.length > 8 ? new ValueIndex(values.filter((value) => value.length >= GRAM)) : undefined;
-  const search = (text: string, hits: Hit[]) => {
+  const search = (text: string, hits: Hit[], isId: boolean) => {
     if (wanted.has(text)) return void hits.push(hitAt(text, 0, text.length, ECHO));
-    if (index) return index.search(text, hits);
+    if (index) return index.search(text, hits, isId);
     for (const value of values) {
       for (let at = value.length > 2 ? text.indexOf(value) : -1; at >= 0; at = text.indexOf(value, at + value.length)) {
         if (standsAlone(text, at, at + value.length)) hits.push(hitAt(text, at, at + value.length, ECHO));

@@ -2,8 +2,6 @@ const PART = 6;
 const WORD = 4;
 /** A part has a whole word at one of any three offsets in a row. */
 const STRIDE = PART - WORD + 1;
-/** With more values than this, most strings hold one. */
-const MOST_SIFTED = 20_000;
 /** Escaped more often than this, a text's last bytes no longer change. */
 const DEEPEST_ESCAPE = 4;
 const ENCODER = new TextEncoder();
@@ -24,7 +22,6 @@ function spellingsOf(text: string): Set<string> {
 
 /** Each text has six characters or more, and is known by its last bytes, where values differ most. */
 export function createSieve(texts: string[]): Sieve | undefined {
-  if (texts.length > MOST_SIFTED) return undefined;
   const slots = new Uint8Array(2 ** 18);
   const parts = new Set<number>();
   for (const text of texts) {

@@ -11,8 +11,11 @@ export const GRAM = 6;
 const HEAD = 48;
 /** From this length a value goes even from the middle of a word. */
 export const UNMISTAKABLE = 12;
-/** So much of the start of a long random value still gives it away, as when a log cuts it short. */
+/** So much of a long random value still gives it away, as when a log cuts it short. */
 export const TELLING = 20;
+/** A value is noted in pieces of this length, so far apart that every telling stretch of it holds a whole one. */
+const PIECE = 8;
+const PIECE_STRIDE = TELLING - PIECE + 1;
 
 /** What a provider puts before the random body of a token. Anyone can put it back, so the body alone is the secret. */
 const PREFIX = /^(?:(?:(?:[a-z][a-z\d]{0,11}|[A-Z][A-Z\d]{0,11}|\d{1,14})[-_.:]){1,5}(?=.{16})|A[KS]IA|AIza|dapi|SK)/;
@@ -84,8 +87,10 @@ class Grams {
 export class ValueIndex {
   /** From each spelling to its value. */
   readonly spellings = new Map<string, string>();
-  /** Long spellings, by the hash of their telling start. */
-  private readonly beginnings = new Map<number, string>();
+  /** From each piece to the long spelling that has it. */
+  readonly pieces = new Map<string, string>();
+  /** Where the last long match with a piece's spelling ended, in the text that is being searched. */
+  private comparedTo = 0;
   /** The lengths of the spellings beyond HEAD, by the hash of their head. */
   private readonly lengths = new Map<number, number[]>();
   /** Which lengths up to HEAD some value has. */
@@ -97,8 +102,8 @@ export class ValueIndex {
   private readonly ends: Filter;
 
   constructor(values: string[]) {
-    this.grams = new Grams(values.length);
-    this.prefixes = new Filter(values.length);
+    this.grams = new Grams(values.length * 2);
+    this.prefixes = new Filter(values.length * 2);
     this.ends = new Filter(values.length / 2);
     for (const value of values) {
       this.add(value, value);
@@ -108,19 +113,34 @@ export class ValueIndex {
       if (value.length < 12 && /^[ -~]+$/.test(value)) this.add(btoa(value), value);
       const body = value.slice(PREFIX.exec(value)?.[0].length ?? value.length);
       if (isRandom(body) && !this.spellings.has(body)) this.add(body, value);
+      if (value.length > TELLING + 3 && !value.includes(' ')) {
+        this.addPieces(value);
+        if (body.length > TELLING + 3 && this.spellings.has(body)) this.addPiece(body, TELLING);
+      }
     }
+  }
+
+  private addPieces(value: string): void {
+    // JSON Web Tokens are much alike up to their signature.
+    const first = TELLING + (value.startsWith('eyJ') ? value.lastIndexOf('.') + 1 || value.length : 0);
+    const last = value.length >= TELLING + PIECE_STRIDE && !isRandomText(value) ? TELLING : value.length;
+    for (let end = first; end <= last; end += PIECE_STRIDE) this.addPiece(value, end);
+  }
+
+  private addPiece(spelling: string, end: number): void {
+    const piece = spelling.slice(end - PIECE, end);
+    this.pieces.set(piece, spelling);
+    this.grams.add(piece);
+    this.prefixes.add(hashOf(piece, 0, PIECE));
   }
 
   private add(spelling: string, value: string): void {
     this.spellings.set(spelling, value);
-    // JSON Web Tokens all begin alike.
-    if (spelling.length > TELLING + 3 && !spelling.startsWith('eyJ') && !value.includes(' '))
-      this.beginnings.set(hashOf(spelling, 0, TELLING), spelling);
     let hash = 0;
     this.grams.add(spelling);
     for (let length = 1; length <= Math.min(spelling.length, HEAD); length++) {
       hash = step(hash, spelling.charCodeAt(length - 1));
-      if (length % 8 === 0) this.prefixes.add(hash);
+      if (length % PIECE === 0) this.prefixes.add(hash);
     }
     if (spelling.length <= HEAD) {
       this.sizes[spelling.length] = 1;
@@ -132,49 +152,72 @@ export class ValueIndex {
     this.ends.add(hash ^ hashOf(spelling, spelling.length - 16, spelling.length));
   }
 
-  search(text: string, hits: Hit[]): void {
+  /** `isId` is for the text of an id field, which a token may well hold after its start. */
+  search(text: string, hits: Hit[], isId = false): void {
+    this.comparedTo = 0;
     for (let at = this.grams.next(text, 0); at >= 0; ) {
-      at = this.grams.next(text, Math.max(at + 1, this.searchAt(text, at, hits) - GRAM));
+      const end = this.searchAt(text, at, hits);
+      if (end === 0 && at + PIECE > this.comparedTo) this.searchAround(text, at, hits, isId);
+      at = this.grams.next(text, Math.max(at + 1, end - GRAM));
     }
+  }
+
+  /** Takes the start, middle or end of a long value, if one of its pieces stands at `at`. */
+  private searchAround(text: string, at: number, hits: Hit[], isId: boolean): void {
+    const piece = text.substr(at, PIECE);
+    const spelling = this.pieces.get(piece);
+    if (!spelling) return;
+    // Where the spelling would begin, were all of it there.
+    const origin = at - spelling.indexOf(piece);
+    let start = at;
+    let end = at + PIECE;
+    while (start > 0 && text[start - 1] === spelling[start - 1 - origin]) start--;
+    while (end < text.length && text[end] === spelling[end - origin]) end++;
+    if (end - start < TELLING) return;
+    this.comparedTo = end;
+    const found = text.slice(start, end);
+    // A word that goes on in another way is a different value, which only has this much in common.
+    const beginsApart = start === origin || (!isId && !joins(text, start));
+    const endsApart = end - origin === spelling.length || !joins(text, end);
+    if (beginsApart && endsApart && (isRandomText(found) || isRandom(found.slice(0, TELLING))))
+      hits.push(hitAt(text, start, end, ECHO, this.spellings.get(spelling)));
   }
 
   /** Returns where the longest value that begins at `start` ends, or 0. */
   private searchAt(text: string, start: number, hits: Hit[]): number {
     let furthest = 0;
-    const take = (end: number, value = this.spellings.get(text.slice(start, end))) => {
+    const take = (end: number) => {
+      const value = this.spellings.get(text.slice(start, end));
       if (value === undefined || (end - start < UNMISTAKABLE && !standsAlone(text, start, end))) return;
       hits.push(hitAt(text, start, end, ECHO, value));
       furthest = Math.max(furthest, end);
     };
     const limit = Math.min(text.length - start, HEAD);
     let hash = 0;
-    let beginning: number | undefined;
     let length = 1;
     for (; length <= limit; length++) {
       hash = step(hash, text.charCodeAt(start + length - 1));
       if (this.sizes[length] && this.ends.has(hash)) take(start + length);
-      if (length === TELLING) beginning = hash;
-      if (length % 8 === 0 && !this.prefixes.has(hash)) break;
+      if (length % PIECE === 0 && !this.prefixes.has(hash)) break;
     }
     for (const whole of (length > HEAD && this.lengths.get(hash)) || []) {
       const end = start + whole;
       if (end <= text.length && this.ends.has(hash ^ hashOf(text, end - 16, end))) take(end);
     }
-    const begun = furthest === 0 && beginning !== undefined && this.beginnings.get(beginning);
-    if (begun && text.startsWith(begun.slice(0, TELLING), start) && isRandom(begun.slice(0, TELLING))) {
-      let end = start + TELLING;
-      while (end < text.length && text[end] === begun[end - start]) end++;
-      if (!isAlphanumeric(text.charCodeAt(end))) take(end, this.spellings.get(begun));
-    }
     return furthest;
   }
 }
 
+/** A private key is random in spite of its line breaks. */
+const isRandomText = (text: string) => isRandom(text.replace(/[\r\n]/g, ''));
+
+/** Whether a word or number runs across the offset. */
+const joins = (text: string, at: number) =>
+  isAlphanumeric(text.charCodeAt(at - 1)) && isAlphanumeric(text.charCodeAt(at));
+
 /** Whether the range is no part of a longer word or number. */
 export function standsAlone(text: string, start: number, end: number): boolean {
-  const joins = (inside: number, outside: number) =>
-    isAlphanumeric(text.charCodeAt(inside)) && isAlphanumeric(text.charCodeAt(outside));
   // The fraction of a time is no number of its own.
   const isFraction = /^\d[.:,]\d/.test(text.substr(start - 2, 3)) && /^\d+$/.test(text.slice(start, end));
-  return !joins(start, start - 1) && !joins(end - 1, end) && !isFraction;
+  return !joins(text, start) && !joins(text, end) && !isFraction;
 }

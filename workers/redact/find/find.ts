@@ -107,8 +107,9 @@ function findInText(surveyed: Survey, { role }: Field, hits: Hit[]): void {
   if (has & Has.SIGN && has & (Has.UPPER | Has.AT) && has & Has.DIGIT && !spared) findLoosePasswords(text, hits);
   if (has & Has.DIGIT && role !== 'time') {
     // Even an id field can hold an address, a phone number, a Social Security number or an IBAN.
-    if (has & (Has.NUMBER | Has.COLON) && role !== 'count' && (!spared || /[ .:+]|-\d\d-|^[A-Z]{2}\d/.test(text))) {
-      if (has & Has.NUMBER) findNumbers(text, hits, spared);
+    const inId = spared || role === 'count';
+    if (has & (Has.NUMBER | Has.COLON) && (!inId || /[ .:+]|-\d\d-|^[A-Z]{2}\d/.test(text))) {
+      if (has & Has.NUMBER) findNumbers(text, hits, role, inId);
       if (has & Has.COLON) findIpv6(text, hits);
     }
     if (text.length >= 16 && (has & (Has.SIGN | Has.COLON) || surveyed.runs.length > 0))

@@ -1,5 +1,6 @@
 import { type Hit, hitAt, type Rule } from '../hit.ts';
 import { PERSONAL } from '../judge/labelled.ts';
+import type { Role } from '../judge/names.ts';
 import { charactersBefore, eachMatch, isAlphanumeric, matchAt, wordSet } from '../text.ts';
 
 const DOMAIN = /(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/y;
@@ -72,13 +73,32 @@ const IBAN_LENGTHS = new Map(
   }).flatMap(([length, countries]) => countries.split(' ').map((country) => [country, Number(length)] as const)),
 );
 
+/** Layouts that little but a phone number has. */
+const PHONES = [
+  // With a country code.
+  /\+[1-9](?:[ .()-]{0,2}\d){7,14}/,
+  // North America.
+  /(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}/,
+  // France, unless it is part of a hex dump.
+  /(?<!\b[\da-f]{2} )0[1-9](?:[ .]\d\d){4}(?! [\da-f]{2}\b)/,
+  // An area code with its leading zero, as in Britain and Australia; then as in Switzerland, Sweden and Turkey.
+  /(?:0[1-9]\d{1,3} |\(0[1-9]\d{0,3}\) ?)\d{3,4} ?\d{3,4}/,
+  /(?<!\d )0[1-9]\d\d?[ -]\d{2,3} \d\d \d\d(?! \d)/,
+  // Japan, Korea and China; mobiles in Brazil; and a code in brackets before a dashed number.
+  /(?:0[1-9]\d-\d?|(?:0[236]|1[3-9]\d)-\d|\([1-9]\d\) ?9 ?\d|\(0[1-9]\d?\) ?\d?)\d{3}-\d{4}/,
+  // Russia and its neighbours.
+  /(?:8[ -]?)?(?:\(\d{3}\) ?|9\d\d[ -])\d{3}-\d\d-\d\d/,
+  // Mobiles in Germany and the Netherlands.
+  /01[5-7]\d[/-]\d{7,8}|06-\d{8}/,
+];
+
 /** Its groups are an IPv4 address, a card, a Social Security number, a phone number and an IBAN. */
 const NUMBERS = new RegExp(
   `(?<![\\w.+-])(?:${[
     /((?:\d{1,3}\.){3}\d{1,3})(?![\w]|\.\d|-[a-z]{4}|-\d+-[a-z])/,
     /(\d{16}|\d{4}(?: \d{4}){3}|\d{4}(?:-\d{4}){3}|3\d{3}[ -]?\d{6}[ -]?\d{4,5})(?![\w]|[.-]\d)/,
     /((?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4})(?![\w]|-\w)/,
-    /(\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}|(?<!\b[\da-f]{2} )0[1-9](?:[ .]\d\d){4}(?! [\da-f]{2}\b)|0[1-9]\d{1,3} \d{3,4} ?\d{3,4})(?![\w]|[.:-]\d)/,
+    new RegExp(`(${PHONES.map((layout) => layout.source).join('|')})(?!\\w|[.:-]\\d)`),
     /([A-Z]{2}\d\d(?: ?[A-Z\d]){11,30})/,
   ]
     .map((pattern) => pattern.source)
@@ -96,25 +116,33 @@ const ABOUT_VERSIONS =
 const BEFORE_ADDRESS =
   /(?:tcp|udp|(?<![a-z])ip\w*|server|host|addr\w*|dns|resolver|ping|peer|src|dst|gateway|\b(?:on|at|via)|\/\/)\W*$/i;
 
-/** Four numbers are an address unless the text says version. Small ones, as versions have, take a looser hint. */
-function isVersion(text: string, at: number, ip: string): boolean {
+/** A version has a zero, or two small numbers among its first three. Three public addresses in a hundred do. */
+const NUMBERED_AS_VERSION = /\.0\b|^1?\d\.(?:\d+\.)?1?\d\.|^\d+\.1?\d\.1?\d\./;
+
+/** Four numbers are an address unless both they and the text say version. The smallest take a looser hint. */
+function isVersion(text: string, at: number, ip: string, role: Role): boolean {
   const before = charactersBefore(text, at, 60);
+  const hasPort = /^:\d\d/.test(text.substr(at + ip.length, 3));
+  if (hasPort || !NUMBERED_AS_VERSION.test(ip) || BEFORE_ADDRESS.test(before)) return false;
   return (
-    !BEFORE_ADDRESS.test(before) &&
-    (BEFORE_VERSION.test(before) || (/^1?\d\.1?\d\.\d\./.test(ip) && ABOUT_VERSIONS.test(before)))
+    role === 'count' || BEFORE_VERSION.test(before) || (/^1?\d\.1?\d\.\d\./.test(ip) && ABOUT_VERSIONS.test(before))
   );
 }
 
 const BEFORE_OTHER_NUMBER =
   /(?:\b|_)(?:id|order|invoice|sku|part|isbn|tracking|ref|serial|ticket|po)(?: (?:no|number))?[ #:=."']{0,4}$/i;
 
-/** In an id, a bare run of digits is just the id. */
-export function findNumbers(text: string, hits: Hit[], inId: boolean): void {
+/** In an id or a count, a bare run of digits is just that. */
+export function findNumbers(text: string, hits: Hit[], role: Role, inId: boolean): void {
   eachMatch(NUMBERS, text, ({ index, 0: found, 1: ip, 2: card, 3: ssn, 4: phone }) => {
     const before = charactersBefore(text, index, 16);
     const add = (rule: Rule, length = found.length) => hits.push(hitAt(text, index, index + length, rule));
     if (ip) {
-      if (ip.split('.').every((part) => Number(part) < 256) && !NOT_PUBLIC.test(ip) && !isVersion(text, index, ip))
+      if (
+        ip.split('.').every((part) => Number(part) < 256) &&
+        !NOT_PUBLIC.test(ip) &&
+        !isVersion(text, index, ip, role)
+      )
         add(PERSONAL.ip);
     } else if (card) {
       const isOther = /^\d+$/.test(card) && BEFORE_OTHER_NUMBER.test(before) && !/card|paid|valid/i.test(before);

@@ -112,6 +112,8 @@ export const POSITIONS: Position[] = [
     isRandom,
     /(?:, ?Signature|oauth_signature|, ?response)="?([\w+/%=-]{16,800})/,
   ),
+  // An exporter's headers are there to authorize it, whatever the vendor calls them.
+  row('_headers', IN_HEADER, isRandom, /=(?<=OTLP\w{0,9}_HEADERS\W{1,4}\S{1,400})(?<!id=)([\w+/-]{16,400})/i),
 
   // Flags and arguments of known commands.
   row('mysql,maria', IN_COMMAND, any, /\b(?:mysql|mariadb)\w*\bGAP -pARG/),
@@ -127,6 +129,7 @@ export const POSITIONS: Position[] = [
     any,
     /\b(?:sqlcmd|bcp|ipmitool|mosquitto_\w+|isql|unzip|zip)\bGAP -P ?ARG/,
   ),
+  row(' -p', IN_COMMAND, madeUp, /\b(?:7za?|rar|unrar)\bGAP -pARG/),
   row('redis-cli,valkey', IN_COMMAND, any, /\b(?:redis|valkey)-cli\bGAP (?:-a|auth|AUTH) ARG/),
   row('ldap,-password', IN_COMMAND, any, /\b(?:ldap[a-z]+|add-(?:generic|internet)-password)\bGAP -w ?ARG/),
   row('snmp', IN_COMMAND, any, /\bsnmp(?:[a-z]+\bGAP -[cAX]|-server community) ARG/),
@@ -214,7 +217,7 @@ export const POSITIONS: Position[] = [
     ' -p',
     IN_COMMAND,
     (value) => madeUp(value) && (looksChosen(value) || !/^[\d:./]+(?:tcp|udp)?$|^(?![a-z]+$)[a-z\d_/.-]+$/.test(value)),
-    /(?: (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?|\b(?:7za?|rar|unrar)\bGAP -p)ARG/,
+    / (?:-[uU]|--user(?:name)?) ?\S{1,60}GAP -[pP] ?ARG/,
   ),
   row(
     ' -p,/p:,keygen',

@@ -33,6 +33,8 @@ const CELL =
 
 /** A flag in a YAML list of arguments. */
 const NEXT_WORD = /(?<=- ["']?--?[\w-]{1,60})["']?\r?\n {0,40}- ["']?([^\s"']{1,400})/y;
+/** What a Pydantic error quotes below the field's name. */
+const REJECTED_INPUT = /\n {2}[^\n]{1,200}input_value='([^'\n]{1,400})/y;
 
 /** Takes the last group of a pattern that begins where the name ends, and ends with that group. */
 export function takeEnd(label: Label, pattern: RegExp, role = label.role): boolean {
@@ -128,7 +130,7 @@ function takeAfterSpace(label: Label, before: string): boolean {
 /** True when the syntax has settled the matter, so that the sentence need not be read. */
 export function takeOtherSyntax(label: Label): boolean {
   const before = charactersBefore(label.text, label.start, 60);
-  if (takeFromMarkup(label, before)) return true;
+  if (takeFromMarkup(label, before) || takeEnd(label, REJECTED_INPUT)) return true;
   return (
     takeFromPair(label, before) ??
     (takeFromCall(label, before) ||

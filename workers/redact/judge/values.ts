@@ -35,13 +35,19 @@ export function isRandom(value: string): boolean {
 export const RUN_TOGETHER =
   /^(?:\w+[:/])?(?!.*(?:pass|secret|token|key|auth|name|config|serv|search|manag|cloud|crypt))[a-z]{13,40}(?<!(?:[st]ion|[ae]nt|ing|ed|ble|ly|it(?:y|ie)|ive|al|ou|[ae]nce|ure|ize|ship|ic)s?)$/;
 
+/** Camel case has few humps of one or two letters, apart from words such as `to`. */
+const changesCaseAtRandom = (value: string) =>
+  /^[A-Za-z]{10,20}$/.test(value) &&
+  splitWords(value).filter((word) => word.length < 3 && !STOP_WORDS.has(word)).length > 2;
+
 /** Not a word or an identifier: letters with digits or signs, letters at random, or words run together. */
 export function looksMadeUp(value: string): boolean {
   if (value.length < 6 || /\s|^[a-z]+\?$/.test(value) || !/\p{L}/u.test(value)) return false;
   return (
     /\d|[!@#$%^&+=?~]|\w\*+\w|^\w+\*$/.test(value) ||
     RUN_TOGETHER.test(value) ||
-    (value.length >= 8 && /^[\w./-]+$/.test(value) && wordShare(value) < 0.45)
+    (value.length >= 8 && /^[\w./-]+$/.test(value) && wordShare(value) < 0.45) ||
+    changesCaseAtRandom(value)
   );
 }
 
