@@ -1,6 +1,6 @@
-import { X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { X } from './icons.tsx';
 import './common.css';
 
 interface DialogProps {

@@ -1,6 +1,6 @@
-import { Check, CircleDashed, TriangleAlert, X } from 'lucide-preact';
 import type { Outcome } from '../../model/run.ts';
 import { KIND_WORDS, type StepKind } from '../../model/step.ts';
+import { Check, CircleDashed, TriangleAlert, X } from './icons.tsx';
 import './common.css';
 
 const KIND_LETTERS: Record<StepKind, string> = {

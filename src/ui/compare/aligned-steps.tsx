@@ -1,4 +1,3 @@
-import { ChevronDown, ChevronUp, Split } from 'lucide-preact';
 import type { ComponentChild } from 'preact';
 import { useEffect, useId, useMemo, useRef, useState } from 'preact/hooks';
 import { type Comparison, changesIn, MARKS, type Mark, markOf } from '../../model/compare.ts';
@@ -6,6 +5,7 @@ import { formatCount, formatDuration, plural } from '../../model/format.ts';
 import { durationOf, isFailure, KINDS, NO_STEP, type StepIndex } from '../../model/step.ts';
 import { overview } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
+import { ChevronDown, ChevronUp, Split } from '../common/icons.tsx';
 import { KindBadge } from '../common/marks.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { useVirtualRows } from '../common/use-virtual-rows.ts';

@@ -1,5 +1,4 @@
 import { effect, signal } from '@preact/signals';
-import { ArrowLeftRight, FilePlus } from 'lucide-preact';
 import { Fragment } from 'preact';
 import { useRef } from 'preact/hooks';
 import { plural, shorten } from '../../model/format.ts';
@@ -10,6 +9,7 @@ import { chooseFiles } from '../../state/open.ts';
 import { currentRun, engine, overview, runs, showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
+import { ArrowLeftRight, FilePlus } from '../common/icons.tsx';
 import { AlignedSteps } from './aligned-steps.tsx';
 import { defaultPair, likeliestPartner } from './pair.ts';
 import { Totals } from './totals.tsx';

@@ -1,9 +1,9 @@
-import { Copy } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import type { Copyable, Subject } from '../../model/details.ts';
 import { copyText } from '../../state/clipboard.ts';
 import { attempt } from '../../state/notices.ts';
 import { engine } from '../../state/trace.ts';
+import { Copy } from '../common/icons.tsx';
 
 async function copy(subject: Subject, what: Copyable): Promise<void> {
   const text = engine.value?.details.copy(subject, what);

@@ -1,5 +1,5 @@
-import { Lightbulb } from 'lucide-preact';
 import { BASES, CAUSE_WORDS, type Phrase, type StepRole, type Verdict } from '../../model/diagnosis.ts';
+import { Lightbulb } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { PhraseText } from './phrase.tsx';
 import '../story/styles.ts';

@@ -1,4 +1,3 @@
-import { ChevronDown, ChevronRight } from 'lucide-preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatCount, plural } from '../../model/format.ts';
 import type { Finding } from '../../model/redaction.ts';
@@ -7,6 +6,7 @@ import { rules } from '../../state/redaction.ts';
 import { showSteps } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
+import { ChevronDown, ChevronRight } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { Pager } from './pager.tsx';
 import { applyRules, browse, browsing, toggled } from './review-state.ts';

@@ -1,5 +1,4 @@
 import { signal } from '@preact/signals';
-import { EyeOff } from 'lucide-preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { plural } from '../../model/format.ts';
 import { MARKER } from '../../model/redaction.ts';
@@ -8,6 +7,7 @@ import { alertText, announce, attempt } from '../../state/notices.ts';
 import { redacting } from '../../state/redaction.ts';
 import { engine } from '../../state/trace.ts';
 import { Dialog } from '../common/dialog.tsx';
+import { EyeOff } from '../common/icons.tsx';
 import { addTerms } from './review-state.ts';
 import './hide-selection.css';
 

@@ -1,5 +1,5 @@
-import { ChevronLeft, ChevronRight } from 'lucide-preact';
 import { formatCount } from '../../model/format.ts';
+import { ChevronLeft, ChevronRight } from '../common/icons.tsx';
 
 interface PagerProps {
   /** What is paged, in the plural. */

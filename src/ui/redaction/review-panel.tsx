@@ -1,10 +1,10 @@
-import { Info } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../model/format.ts';
 import type { Tally } from '../../model/review.ts';
 import { focusSoon } from '../../state/dialogs.ts';
 import { rules, scanning } from '../../state/redaction.ts';
 import { Dialog } from '../common/dialog.tsx';
+import { Info } from '../common/icons.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { FindingList } from './finding-list.tsx';
 import { KindList } from './kind-list.tsx';

@@ -1,4 +1,3 @@
-import { X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { plural } from '../../model/format.ts';
@@ -8,6 +7,7 @@ import { save } from '../../state/notices.ts';
 import { changeRules, rules, scanning } from '../../state/redaction.ts';
 import { engine } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
+import { X } from '../common/icons.tsx';
 import { addTerms, applyRules, attemptInPanel, toggled } from './review-state.ts';
 
 /** Far more than any list of rules. It stops a trace that was chosen by mistake from freezing the page. */

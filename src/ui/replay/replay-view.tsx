@@ -1,5 +1,4 @@
 import { signal } from '@preact/signals';
-import { Film, Pause, Play, SkipBack, SkipForward } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatCount, formatDuration, plural } from '../../model/format.ts';
 import { describeBeat, describeRun, type Replay } from '../../model/replay.ts';
@@ -9,6 +8,7 @@ import { attempt } from '../../state/notices.ts';
 import { currentRun, selectedStep, selectStep } from '../../state/trace.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
+import { Film, Pause, Play, SkipBack, SkipForward } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { saveGif } from './save-gif.ts';
 import { Stage } from './stage.tsx';

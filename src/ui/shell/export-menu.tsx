@@ -1,7 +1,7 @@
-import { ChevronDown } from 'lucide-preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { COMMANDS } from '../../state/commands.ts';
 import { runCommand } from '../../state/run-command.ts';
+import { ChevronDown } from '../common/icons.tsx';
 import { usePopup } from '../common/use-popup.ts';
 
 export function ExportMenu({ disabled }: { disabled: boolean }) {

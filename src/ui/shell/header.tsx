@@ -1,4 +1,3 @@
-import { Radio } from 'lucide-preact';
 import { formatCount, plural } from '../../model/format.ts';
 import { following } from '../../state/follow.ts';
 import { FORMAT_NAMES } from '../../state/formats.ts';
@@ -6,6 +5,7 @@ import { asInput, fileHandle, openFiles } from '../../state/open.ts';
 import { redacting, rules, scanning } from '../../state/redaction.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { currentRun, overview, wording } from '../../state/trace.ts';
+import { Radio } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { ExportMenu } from './export-menu.tsx';
 

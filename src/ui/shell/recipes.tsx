@@ -1,8 +1,8 @@
-import { Copy } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { RECIPES } from '../../model/recipes.ts';
 import { copyText } from '../../state/clipboard.ts';
 import { attempt } from '../../state/notices.ts';
+import { Copy } from '../common/icons.tsx';
 import './welcome.css';
 
 export function Recipes() {

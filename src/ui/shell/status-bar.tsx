@@ -1,4 +1,3 @@
-import { CircleAlert, Ellipsis, ShieldCheck, ShieldOff, X } from 'lucide-preact';
 import { FILE_CHANGED } from '../../model/engine.ts';
 import { plural } from '../../model/format.ts';
 import { characterKeys } from '../../state/character-keys.ts';
@@ -9,6 +8,7 @@ import { busy, cancelTask, tasks } from '../../state/open.ts';
 import { redacting, scan, scanning } from '../../state/redaction.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { overview, tab, wording } from '../../state/trace.ts';
+import { CircleAlert, Ellipsis, ShieldCheck, ShieldOff, X } from '../common/icons.tsx';
 
 function dismiss(): void {
   alertText.value = null;

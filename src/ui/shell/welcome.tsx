@@ -1,10 +1,10 @@
-import { FileUp } from 'lucide-preact';
 import { COMMANDS } from '../../state/commands.ts';
 import { canFollow, WHY_NO_FOLLOW } from '../../state/follow.ts';
 import { FORMAT_NAMES } from '../../state/formats.ts';
 import { openFiles } from '../../state/open.ts';
 import { runCommand } from '../../state/run-command.ts';
 import { SAMPLES } from '../../state/samples.ts';
+import { FileUp } from '../common/icons.tsx';
 import { Recipes } from './recipes.tsx';
 import './welcome.css';
 

@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
-import { List } from 'lucide-preact';
 import { formatCount } from '../../model/format.ts';
 import { focusView, showDialog } from '../../state/dialogs.ts';
 import { currentRun, overview, showTab, TABS, type Tab, tab } from '../../state/trace.ts';
+import { List } from '../common/icons.tsx';
 import { Splitter } from '../common/splitter.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { TraceText } from '../common/trace-text.tsx';

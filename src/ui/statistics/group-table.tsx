@@ -1,4 +1,3 @@
-import { ArrowDown, ArrowUp } from 'lucide-preact';
 import type { ComponentChild } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, formatDuration } from '../../model/format.ts';
@@ -12,6 +11,7 @@ import {
 } from '../../model/statistics.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Answer } from '../common/answer.tsx';
+import { ArrowDown, ArrowUp } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { Bar, formatShare, Jump } from './parts.tsx';
 

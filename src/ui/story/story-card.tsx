@@ -1,6 +1,6 @@
-import { Check, Clock, Minus, TriangleAlert, X } from 'lucide-preact';
 import { useContext } from 'preact/hooks';
 import type { Fact, StoryCard } from '../../model/story.ts';
+import { Check, Clock, Minus, TriangleAlert, X } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { RoleBox } from '../diagnosis/findings.tsx';
 import { ShowSteps } from '../diagnosis/phrase.tsx';

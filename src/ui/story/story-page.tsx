@@ -1,7 +1,7 @@
-import { Flag, MessageSquare } from 'lucide-preact';
 import { type ComponentChildren, Fragment } from 'preact';
 import { OUTCOME_WORDS } from '../../model/run.ts';
 import type { Story } from '../../model/story.ts';
+import { Flag, MessageSquare } from '../common/icons.tsx';
 import { OutcomeIcon } from '../common/marks.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { Markdown } from '../details/markdown.tsx';

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y: focus and keys stay on the treegrid, whose rows are placed absolutely
-import { ChevronRight } from 'lucide-preact';
+
 import type { StepText } from '../../model/engine.ts';
 import { formatDuration, shorten } from '../../model/format.ts';
 import { Row, type Rows } from '../../model/rows.ts';
@@ -21,6 +21,7 @@ import { diagnosis } from '../../state/landing.ts';
 import { hits } from '../../state/search.ts';
 import { selectRow, toggleRow } from '../../state/waterfall.ts';
 import { timeScale, zoomToSelected } from '../../state/zoom.ts';
+import { ChevronRight } from '../common/icons.tsx';
 import { KindBadge } from '../common/marks.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { percentInView } from './axis.tsx';

@@ -1,4 +1,3 @@
-import { ChevronDown, ChevronUp, SlidersHorizontal, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { capitalised, formatCount, plural } from '../../model/format.ts';
@@ -10,6 +9,7 @@ import { runCommand } from '../../state/run-command.ts';
 import { hits, query, searchFor } from '../../state/search.ts';
 import { selectedStep, spotlight } from '../../state/trace.ts';
 import * as waterfall from '../../state/waterfall.ts';
+import { ChevronDown, ChevronUp, SlidersHorizontal, X } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { usePopup } from '../common/use-popup.ts';
 import './toolbar.css';
