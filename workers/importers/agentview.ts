@@ -1,7 +1,6 @@
 // AgentView JSONL in its three dialects: SDK spans, the MCP proxy's messages and dashboard sessions.
 import * as v from 'valibot';
-import type { StepContent, StepKind, StepResult, StepStatus } from '../../src/model/step.ts';
-import { RESULTS } from '../../src/model/step.ts';
+import { RESULTS, type StepContent, type StepKind, type StepResult, type StepStatus } from '../../src/model/step.ts';
 import type { RecordPlace } from '../read/record.ts';
 import {
   errorText,
@@ -9,17 +8,20 @@ import {
   fields,
   identifier,
   isFields,
+  items,
   merged,
   number,
+  oneOf,
   recorded,
   text,
-  time,
+  unlessEmpty,
   word,
 } from './fields.ts';
 import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
+import { time } from './time.ts';
 
 const eventOf = (...types: string[]) => v.pipe(v.string(), v.toLowerCase(), v.picklist(types));
-const Event = v.union([
+const signature = v.union([
   v.object({ event_type: eventOf('run_start', 'span_end', 'run_end'), run_id: v.unknown(), payload: v.object({}) }),
   v.object({
     event_type: eventOf('session_start', 'activity_start', 'activity_end', 'session_end'),
@@ -28,13 +30,7 @@ const Event = v.union([
   }),
 ]);
 
-const KINDS = new Map<string, StepKind>([
-  ['agent', 'agent'],
-  ['tool', 'tool'],
-  ['model', 'model'],
-  ['retrieval', 'retrieval'],
-  ['validation', 'validation'],
-]);
+const KINDS: StepKind[] = ['agent', 'tool', 'model', 'retrieval', 'validation'];
 
 /** Execution statuses, activity statuses and session states. Any other means that it ran. */
 const STATUSES = new Map<string, StepStatus>([
@@ -57,8 +53,7 @@ function statusOf(value: unknown): StepStatus {
 }
 
 function resultOf(span: Fields): StepResult | undefined {
-  const verdict = word(fields(span.validation_result).status ?? span.result_status);
-  return RESULTS.find((result) => result === verdict);
+  return oneOf(RESULTS, word(fields(span.validation_result).status ?? span.result_status));
 }
 
 function errorOf(span: Fields): string | undefined {
@@ -121,7 +116,7 @@ function begin(sink: Sink): RecordHandler {
     const span = fields(event.payload);
     const id = identifier(span.id ?? event.event_id);
     if (!id) return sink.problem('A span has no id, so it was left out.', place, true);
-    const kind = KINDS.get(word(span.kind));
+    const kind = oneOf(KINDS, word(span.kind));
     const parentId = identifier(span.parent_id);
     const draft: StepDraft = {
       id,
@@ -225,7 +220,7 @@ function stepContent(events: Fields[]): StepContent {
       execution_status: span.execution_status ?? span.status,
       result_status: span.result_status,
       duration_ms: span.duration_ms,
-      events: Array.isArray(span.events) && span.events.length > 0 ? span.events : undefined,
+      events: unlessEmpty(items(span.events)),
     }),
   };
 }
@@ -233,7 +228,7 @@ function stepContent(events: Fields[]): StepContent {
 export const agentviewImporter: Importer = {
   format: 'agentview',
   name: 'AgentView',
-  recognises: (value) => v.is(Event, value),
+  recognises: (value) => v.is(signature, value),
   wrappers: [],
   endsAreFinal: true,
   begin,

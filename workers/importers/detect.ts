@@ -1,23 +1,22 @@
-import { isFields } from '../../src/model/json.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { FormatId } from '../../src/model/run.ts';
 import { NOT_UTF8, unfinishedCharacter } from '../read/bytes.ts';
-import { firstRow } from '../read/columns.ts';
 import { mendLines } from '../read/mend.ts';
 import { RecordReader } from '../read/reader.ts';
 import { Refusal } from '../read/refusal.ts';
 import type { Source } from '../read/source.ts';
+import { isFields } from './fields.ts';
 import type { Importer } from './importer.ts';
-import { explainLookalike } from './lookalikes.ts';
-import { FORMAT_NAMES, IMPORTERS } from './registry.ts';
+import { CUT_TOO_EARLY, explainRefusal, FLUSH_FIRST, refuseUnlessText } from './refusals.ts';
+import { IMPORTERS } from './registry.ts';
+import { PAYLOAD_KEYS, walk } from './walk.ts';
 
 export interface Detection {
   importer: Importer;
   wrappers: string[];
 }
 
-export const FLUSH_FIRST = 'Check that the exporter was flushed before the program ended, then open it again.';
-export const CUT_TOO_EARLY = `The file is cut off or damaged, and no step can be read from it. ${FLUSH_FIRST}`;
+export { CUT_TOO_EARLY, FLUSH_FIRST };
 
 const FIRST_LOOK_BYTES = 1 << 15;
 /** Far enough to meet the limit for one record. */
@@ -25,10 +24,6 @@ const LONGEST_LOOK_BYTES = LIMITS.recordBytes + (1 << 21);
 /** From here on, a long list of unknown objects counts as that many records. */
 const LONG_LOOK_BYTES = 1 << 21;
 const ENOUGH_RECORDS = 5000;
-const ITEMS_PER_LIST = 20;
-const DEEPEST_WRAPPER = 5;
-/** A trace quoted inside a payload is not the file's format. */
-const PAYLOAD_KEYS = /^(?:inputs?|outputs?|serialized|attributes|metadata|content|arguments|extra)$/;
 
 /** Which importer reads a file, and under which keys its records lie. Looks at more of it only while in doubt. */
 export async function detect(source: Source, format?: FormatId): Promise<Detection> {
@@ -46,7 +41,7 @@ export async function detect(source: Source, format?: FormatId): Promise<Detecti
     if (length < source.size && length < LONGEST_LOOK_BYTES && !seenEnough) continue;
     if (format) return { importer: importers[0], wrappers: [...importers[0].wrappers] };
     const text = new TextDecoder().decode(head.subarray(0, FIRST_LOOK_BYTES));
-    throw new Refusal(explain(values, text, damaged && values.length === 1 && length >= source.size));
+    throw new Refusal(explainRefusal(values, text, damaged && values.length === 1 && length >= source.size));
   }
 }
 
@@ -72,18 +67,6 @@ function holdsLongList(values: unknown[]): boolean {
   return found;
 }
 
-function refuseUnlessText(head: Uint8Array): void {
-  const wide = (head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0xfe && head[1] === 0xff);
-  if (wide || /^(?:0101|1010)$/.test(Array.from(head.subarray(0, 4), Math.sign).join(''))) {
-    throw new Refusal(`${NOT_UTF8} It looks like UTF-16, which Windows PowerShell writes unless told -Encoding utf8.`);
-  }
-  if (head.subarray(0, 512).some((byte) => byte < 7)) {
-    throw new Refusal(
-      'This is a binary file, not a trace in JSON. Export the trace as JSON rather than protobuf, and unpack any archive other than .gz or .zip.',
-    );
-  }
-}
-
 function valuesIn(head: Uint8Array, mended = false): { values: unknown[]; damaged: boolean } {
   const values: unknown[] = [];
   let damaged = false;
@@ -107,18 +90,6 @@ function valuesIn(head: Uint8Array, mended = false): { values: unknown[]; damage
   return { values: values.slice(0, ENOUGH_RECORDS), damaged };
 }
 
-/** Visits objects from the outside in. `visit` returns true to go no deeper into one. */
-function walk(value: unknown, path: string[], visit: (value: unknown, path: string[]) => boolean, depth = 0): void {
-  if (depth > 2 * DEEPEST_WRAPPER) return;
-  if (Array.isArray(value)) {
-    for (const item of value.slice(0, ITEMS_PER_LIST)) walk(item, path, visit, depth + 1);
-  } else if (isFields(value) && !visit(firstRow(value) ?? value, path)) {
-    for (const [key, member] of Object.entries(value)) {
-      if (!PAYLOAD_KEYS.test(key)) walk(member, [...path, key], visit, depth + 1);
-    }
-  }
-}
-
 function vote(values: unknown[], importers: readonly Importer[]): Detection | undefined {
   const tallies = importers.map((importer) => ({ importer, votes: 0, keys: new Set(importer.wrappers) }));
   for (const value of values) {
@@ -132,39 +103,4 @@ function vote(values: unknown[], importers: readonly Importer[]): Detection | un
   }
   const best = tallies.reduce((most, tally) => (tally.votes > most.votes ? tally : most));
   return best.votes > 0 ? { importer: best.importer, wrappers: [...best.keys] } : undefined;
-}
-
-function isEmptyEnvelope(value: unknown): boolean {
-  if (!isFields(value)) return false;
-  const lists = Object.entries(value).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
-  const isWrapper = (key: string) => IMPORTERS.some(({ wrappers }) => wrappers.includes(key));
-  return lists.some(([key]) => isWrapper(key)) && lists.every(([, list]) => list.length === 0);
-}
-
-function explain(values: unknown[], head: string, cutOff: boolean): string {
-  let explanation: string | undefined;
-  for (const value of values.slice(0, ITEMS_PER_LIST)) {
-    walk(value, [], (candidate) => {
-      explanation ??= explainLookalike(candidate);
-      return explanation !== undefined;
-    });
-  }
-  // A list of messages is named after all of them, since the first seldom shows whose they are.
-  if (explanation)
-    return (explanation === explainLookalike(values.slice(0, 1)) && explainLookalike(values)) || explanation;
-  if (/^\s*(?:\[\s*\]|\{\s*\})?\s*$/.test(head)) {
-    return `The file is empty. ${FLUSH_FIRST}`;
-  }
-  if (cutOff) return CUT_TOO_EARLY;
-  if (values.length > 0 && values.every(isEmptyEnvelope))
-    return `The file holds an empty list of records. ${FLUSH_FIRST}`;
-  if (/^\s*traceId: '/m.test(head)) {
-    return 'This is the output of the JavaScript console exporter, which is not JSON. Write the spans with the OpenTelemetry recipe under “How to get a trace”.';
-  }
-  const formats = Object.values(FORMAT_NAMES).join(', ');
-  const cause =
-    values.length > 0
-      ? 'This is JSON, but not a trace in a known format'
-      : 'This text holds no JSON records, so it is not a trace';
-  return `${cause}. Tracefall reads ${formats}. See “How to get a trace” for a way to export one.`;
 }

@@ -2,10 +2,11 @@
 import * as v from 'valibot';
 import type { StepStatus } from '../../src/model/step.ts';
 import type { Wrapper } from '../read/record.ts';
-import { errorText, identifier, isFields, merged, recorded, text, time, word } from './fields.ts';
+import { errorText, identifier, isFields, merged, recorded, text, word } from './fields.ts';
 import type { Importer, RecordHandler, Sink } from './importer.ts';
+import { time } from './time.ts';
 
-const Call = v.union([
+const signature = v.union([
   v.object({ name: v.string(), start_time_ms: v.unknown() }),
   // Without its times, a call is told from other formats' steps only by having no other fields.
   v.strictObject({
@@ -103,7 +104,7 @@ function begin(sink: Sink): RecordHandler {
 export const genericImporter: Importer = {
   format: 'generic',
   name: 'Generic JSON',
-  recognises: (value) => v.is(Call, value),
+  recognises: (value) => v.is(signature, value),
   wrappers: ['log', 'calls'],
   begin,
   content(records, step) {

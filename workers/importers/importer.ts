@@ -1,17 +1,10 @@
 import type { FormatId, Problem } from '../../src/model/run.ts';
 import type { StepContent, StepKind, StepPhase, StepResult, StepStatus } from '../../src/model/step.ts';
+import type { TimelineUsage } from '../../src/model/timeline.ts';
 import type { RecordPlace, SourceRecord } from '../read/record.ts';
 
 /** Input includes cached and cache-written tokens; output includes reasoning. Leave out what was not recorded. */
-export interface Usage {
-  input?: number;
-  output?: number;
-  cached?: number;
-  cacheWrite?: number;
-  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
-  cacheWriteHour?: number;
-  reasoning?: number;
-}
+export type Usage = TimelineUsage;
 
 /**
  * What one record says about a step. Drafts of one id merge, within a file and across files of one format: a field
@@ -33,7 +26,7 @@ export interface StepDraft {
   status?: StepStatus;
   /** Give it where the file judges the step. Otherwise the assembler judges tools and retrievals by `output`. */
   result?: StepResult;
-  /** Looked at once and not kept. Leave it out when it was not recorded. */
+  /** Judged once and not kept: what is shown comes from `content`. Leave it out when it was not recorded. */
   output?: unknown;
   /** The error's type, code and message, for the diagnosis to classify. What is shown comes from `content`. */
   error?: string;

@@ -3,13 +3,28 @@ import * as v from 'valibot';
 import type { StepContent, StepKind, StepStatus } from '../../src/model/step.ts';
 import { unfold } from '../read/parse.ts';
 import type { SourceRecord, Wrapper } from '../read/record.ts';
-import { type Fields, fields, identifier, isFields, number, text, time } from './fields.ts';
+import { statusOfError } from './control-flow.ts';
+import { idOfPlace, MORE_PAGES, phaseOfTool, runOfFile } from './drafting.ts';
+import {
+  type Fields,
+  fields,
+  filled,
+  identifier,
+  isFields,
+  merged,
+  number,
+  recorded,
+  text,
+  unlessEmpty,
+} from './fields.ts';
 import type { Importer, RecordHandler, Sink, StepDraft, Usage } from './importer.ts';
+import { readUsage, stoppedAtLimit } from './model-call.ts';
 import { allAttributes } from './otel/attributes.ts';
 import { takePayloads } from './otel/content.ts';
 import { roleOfOperation } from './otel/dialects.ts';
-import { isCutOff, isFrameworkSpan, toolNameIn, verdictIn } from './otel/draft.ts';
-import { statusOfError } from './otel/failure.ts';
+import { verdictIn } from './otel/draft.ts';
+import { isFrameworkSpan, toolNameIn } from './otel/role.ts';
+import { time } from './time.ts';
 
 const id = v.union([v.string(), v.number()]);
 const signature = v.union([
@@ -39,11 +54,6 @@ const agentNameOf = attributeReader('gen_ai.agent.name', 'agent_name');
 const graphNodeOf = attributeReader('langgraph_node');
 const finishReasonOf = attributeReader('gen_ai.response.finish_reasons', 'ai.response.finishReason');
 
-/** Batch exports write a missing value as empty text, and downloads as null. */
-function filled(value: unknown): unknown {
-  return value === null || value === '' ? undefined : value;
-}
-
 /** Older integrations record tools and agents as plain spans. */
 function kindOfSpan({ name, metadata, output }: Fields): StepKind {
   if (text(name)?.startsWith('running output function')) return 'other';
@@ -65,13 +75,15 @@ function usageOf(observation: Fields): Usage | undefined {
     usage[share] = (usage[share] ?? 0) + count;
   };
   const details = fields(unfold(observation.usageDetails));
+  // A provider's own usage, passed on as it was, counts in the provider's way.
+  if ('prompt_tokens' in details || 'completion_tokens' in details) return readUsage(details);
   for (const key in details) {
     const count = number(details[key]);
     if (count === undefined) continue;
-    if (/^(?:input|prompt_tokens$|cache_(?:read|creation)_input_tokens$)/.test(key)) {
+    if (/^(?:input|cache_(?:read|creation)_input_tokens$)/.test(key)) {
       add('input', count);
       if (key.includes('cache')) add(/creation|write/.test(key) ? 'cacheWrite' : 'cached', count);
-    } else if (key.startsWith('output') || key === 'completion_tokens') {
+    } else if (key.startsWith('output')) {
       add('output', count);
       if (key.includes('reasoning')) add('reasoning', count);
     }
@@ -114,7 +126,7 @@ function draftOf(observation: Fields, id: string, runId: string): StepDraft {
     parentId,
     kind,
     name: (kind === 'agent' ? text(agentNameOf(metadata)) : undefined) ?? name ?? text(type)?.toLowerCase(),
-    phase: name?.startsWith('mcp__') ? 'mcp' : undefined,
+    phase: phaseOfTool(name),
     status,
     result: kind === 'validation' ? verdictIn(output) : undefined,
     output,
@@ -124,7 +136,7 @@ function draftOf(observation: Fields, id: string, runId: string): StepDraft {
     model: text(observation.model) ?? text(observation.providedModelName),
     usage: role?.embedding ? undefined : usageOf(observation),
     costUsd: costOf(observation),
-    outputCutOff: kind === 'model' ? isCutOff(finishReasonOf(metadata)) : undefined,
+    outputCutOff: kind === 'model' ? stoppedAtLimit(finishReasonOf(metadata)) : undefined,
     plumbing: kind === 'other' && Boolean(isStructure || graphNodeOf(metadata)),
     callId: kind === 'tool' ? text(callIdOf(metadata)) : undefined,
   };
@@ -147,14 +159,14 @@ function begin(sink: Sink): RecordHandler {
     if (damaged && (id === undefined || traceId === undefined)) return;
     if (id === undefined) sink.problem('An observation has no id, so nothing can be shown below it.', place);
     if (traceId === undefined) sink.problem('An observation has no trace id. Such ones are shown as one run.', place);
-    const runId = traceId ?? `file-${place.source + 1}`;
-    const draft = draftOf(observation, id ?? `at-${place.source}-${place.ranges[0]}`, runId);
+    const runId = traceId ?? runOfFile(place);
+    const draft = draftOf(observation, id ?? idOfPlace(place), runId);
     const badEnd = draft.endMs === undefined && filled(observation.endTime) !== undefined;
     if (!damaged && (draft.startMs === undefined || badEnd)) {
       sink.problem('An observation has a missing or unreadable time.', place);
     }
     if (key === 'observations' && isCopy(`${runId} ${draft.id}`, wrapper)) {
-      const described = Object.keys(fields(unfold(observation.metadata))).length > 0;
+      const described = unlessEmpty(fields(unfold(observation.metadata)));
       if ((observation.input ?? observation.output) == null && !described) return;
       // The fuller copy may name the step better.
       draft.amends = true;
@@ -180,31 +192,31 @@ function begin(sink: Sink): RecordHandler {
     }
     const { totalPages, cursor } = fields(value.meta);
     if ((number(totalPages) ?? 0) > 1 || cursor) {
-      sink.problem('This is one page of a longer list. Open the other pages with it.', place);
+      sink.problem(MORE_PAGES, place);
     }
     return asWrapper !== null || 'observations' in value || 'data' in value;
   };
 }
 
-const SHOWN_ELSEWHERE = new Set(['input', 'output', 'metadata', 'observations', 'latency']);
+function membersKeptBy(read: (value: unknown) => unknown, members: Fields): Fields {
+  return Object.fromEntries(Object.entries(members).filter(([, value]) => read(value) !== undefined));
+}
 
 function content(records: unknown[], step: { kind: StepKind } | null): StepContent {
   // The copy under `trace` may lack the payloads, so each field comes from the last record that has it.
-  const merged = new Map(
-    records.flatMap((record) => Object.entries(fields(record))).filter(([, value]) => filled(value) !== undefined),
+  const observation = merged(records.map((record) => membersKeptBy(filled, fields(record))));
+  const metadata = unfold(observation.metadata);
+  const attributes = membersKeptBy(
+    unlessEmpty,
+    recorded(observation, 'input', 'output', 'metadata', 'observations', 'latency'),
   );
-  const metadata = unfold(merged.get('metadata'));
-  const described = [...merged].filter(
-    ([name, value]) => !SHOWN_ELSEWHERE.has(name) && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0),
-  );
-  if (isFields(metadata) ? Object.keys(metadata).length > 0 : metadata) described.push(['metadata', metadata]);
-  const attributes = Object.fromEntries(described);
+  if (isFields(metadata) ? unlessEmpty(metadata) : metadata) attributes.metadata = metadata;
   const error = errorOf(attributes);
   // What Langfuse did not map from an OpenTelemetry span is still among its attributes.
   const unmapped = takePayloads(allAttributes(fields(metadata).attributes), [], step?.kind);
   return {
-    input: merged.get('input') ?? unmapped.input,
-    output: merged.get('output') ?? unmapped.output,
+    input: observation.input ?? unmapped.input,
+    output: observation.output ?? unmapped.output,
     error: statusOfError(error) === 'error' ? error : undefined,
     attributes,
   };

@@ -1,4 +1,4 @@
-// Files that people mistake for traces. Each message names the cause and the next step, and quotes nothing.
+// Files that people mistake for traces, and what to open instead.
 import { type Fields, fields, isFields, items, word } from './fields.ts';
 
 const LOGFIRE_NEEDS = ['trace_id', 'span_id', 'parent_span_id', 'span_name', 'start_timestamp', 'end_timestamp'];

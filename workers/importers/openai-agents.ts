@@ -1,10 +1,12 @@
 // Traces and spans of the OpenAI Agents SDK, Python and JavaScript.
 import * as v from 'valibot';
 import type { StepContent } from '../../src/model/step.ts';
+import { idOfPlace } from './drafting.ts';
 import {
   errorText,
   type Fields,
   fields,
+  filled,
   flag,
   identifier,
   isFields,
@@ -12,13 +14,14 @@ import {
   merged,
   recorded,
   text,
-  time,
+  unlessEmpty,
   word,
 } from './fields.ts';
 import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
-import { readUsage, stoppedAtLimit } from './model-usage.ts';
+import { isCutOff, readUsage } from './model-call.ts';
+import { time } from './time.ts';
 
-const TraceOrSpan = v.union([
+const signature = v.union([
   v.object({ object: v.literal('trace.span') }),
   v.object({ object: v.literal('trace'), workflow_name: v.unknown() }),
   v.object({ trace_id: v.string(), span_data: v.object({ type: v.string() }) }),
@@ -29,18 +32,20 @@ const PAYLOAD_KEYS = ['input', '_input', 'output', 'response', '_response', 'res
 function spanError(error: unknown): string | undefined {
   if (!isFields(error)) return error ? errorText(error) : undefined;
   const detail = isFields(error.data) ? recorded(error.data) : undefined;
-  const cause = detail ? (detail.error ?? (Object.keys(detail).length > 0 ? detail : undefined)) : error.data;
+  const cause = detail ? (detail.error ?? unlessEmpty(detail)) : error.data;
   return errorText(error.message, cause);
-}
-
-/** JavaScript writes '' for a payload that was withheld or never came. */
-function payload(value: unknown): unknown {
-  return value === '' || value === null ? undefined : value;
 }
 
 /** The provider's whole answer, where the span has it. */
 function completionOf(data: Fields): Fields {
   return fields(data.response ?? data._response ?? items(data.output)[0]);
+}
+
+/** JavaScript keeps whole completions, Python bare messages or a Responses object. */
+function answerOf(data: Fields): unknown {
+  const completion = completionOf(data);
+  if (Array.isArray(completion.choices)) return completion.choices.map((choice) => fields(choice).message ?? choice);
+  return completion.output ?? filled(data.output);
 }
 
 const REQUESTS: unknown[] = [
@@ -78,14 +83,12 @@ function describe(draft: StepDraft, data: Fields): void {
       draft.name = draft.model ?? type;
       draft.usage = readUsage(data.usage) ?? readUsage(completion.usage);
       draft.requests = requestsIn(answerOf(data));
-      draft.outputCutOff = stoppedAtLimit(
-        fields(items(completion.choices)[0]).finish_reason ?? fields(completion.incomplete_details).reason,
-      );
+      draft.outputCutOff = isCutOff(completion);
       break;
     }
     case 'function':
       draft.kind = 'tool';
-      draft.output = payload(data.output);
+      draft.output = filled(data.output);
       if (data.mcp_data) draft.phase = 'mcp';
       break;
     case 'handoff':
@@ -135,7 +138,7 @@ function begin(sink: Sink): RecordHandler {
     if (!isFields(value.span_data)) sink.problem('A span has no span_data.', place);
     const error = spanError(value.error);
     const draft: StepDraft = {
-      id: id ?? `span@${place.source}:${place.ranges[0]}`,
+      id: id ?? idOfPlace(place),
       runId: runId ?? 'unknown trace',
       parentId: identifier(value.parent_id),
       status: error ? 'error' : value.ended_at ? 'ok' : 'pending',
@@ -154,19 +157,12 @@ function begin(sink: Sink): RecordHandler {
   };
 }
 
-/** JavaScript keeps whole completions, Python bare messages or a Responses object. */
-function answerOf(data: Fields): unknown {
-  const completion = completionOf(data);
-  if (Array.isArray(completion.choices)) return completion.choices.map((choice) => fields(choice).message ?? choice);
-  return completion.output ?? payload(data.output);
-}
-
 function spanContent(span: Fields, isModel: boolean): StepContent {
   const data = fields(span.span_data);
   const completion = isModel ? completionOf(data) : {};
   return {
-    input: payload(data.input ?? data._input),
-    output: isModel ? answerOf(data) : payload(data.output ?? data.result),
+    input: filled(data.input ?? data._input),
+    output: isModel ? answerOf(data) : filled(data.output ?? data.result),
     error: spanError(span.error) ?? (flag(data.triggered) ? 'Guardrail triggered' : undefined),
     attributes: recorded({
       instructions: completion.instructions,
@@ -182,7 +178,7 @@ function spanContent(span: Fields, isModel: boolean): StepContent {
 export const openaiAgentsImporter: Importer = {
   format: 'openai-agents',
   name: 'OpenAI Agents SDK',
-  recognises: (value) => v.is(TraceOrSpan, value),
+  recognises: (value) => v.is(signature, value),
   wrappers: ['data', 'trace', 'traces', 'spans', 'span', 'item'],
   endsAreFinal: true,
   begin,

@@ -1,11 +1,11 @@
 import type { FormatId } from '../../src/model/run.ts';
 import { agentviewImporter } from './agentview.ts';
-import { claudeCodeImporter } from './claude-code.ts';
-import { codexImporter } from './codex.ts';
-import { deerflowImporter } from './deerflow.ts';
+import { claudeCodeImporter } from './claude-code/importer.ts';
+import { codexImporter } from './codex/importer.ts';
+import { deerflowImporter } from './deerflow/importer.ts';
 import { genericImporter } from './generic.ts';
 import type { Importer } from './importer.ts';
-import { langchainImporter } from './langchain.ts';
+import { langchainImporter } from './langchain/importer.ts';
 import { langfuseImporter } from './langfuse.ts';
 import { openaiAgentsImporter } from './openai-agents.ts';
 import { openaiRunStepsImporter } from './openai-run-steps/importer.ts';

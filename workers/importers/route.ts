@@ -3,7 +3,7 @@ import type { Detection } from './detect.ts';
 import { fields, isFields } from './fields.ts';
 import type { Importer, RecordHandler } from './importer.ts';
 
-export interface Routes {
+interface Routes {
   formats: Detection[];
   handlerOf(importer: Importer): RecordHandler;
   /** Running counts of what the handlers have said. */

@@ -1,33 +1,25 @@
 // Tracefall's own Timeline JSON. Outcomes, totals and diagnoses in the file are worked out again from the steps.
 import * as v from 'valibot';
-import { asText } from '../../src/model/json.ts';
 import { KINDS, PHASES, RESULTS, STATUSES } from '../../src/model/step.ts';
 import { TIMELINE_VERSION } from '../../src/model/timeline.ts';
 import type { RecordPlace, SourceRecord, Wrapper } from '../read/record.ts';
 import { Refusal } from '../read/refusal.ts';
-import { type Fields, fields, identifier, isFields, items, number, text } from './fields.ts';
+import { idOfPlace } from './drafting.ts';
+import { errorText, type Fields, fields, identifier, isFields, items, number, oneOf, text } from './fields.ts';
 import type { Importer, RunDraft, StepDraft } from './importer.ts';
 
-const Document = v.object({ format: v.literal('tracefall') });
+const signature = v.object({ format: v.literal('tracefall') });
 const ERROR_BEFORE_HINT = 500;
-
-function oneOf<Word extends string>(words: readonly Word[], value: unknown): Word | undefined {
-  return words.find((word) => word === value);
-}
 
 /** A later version may mean something else by the same fields, so it is refused and not half read. */
 function isDocument(value: unknown): boolean {
-  if (!v.is(Document, value)) return false;
+  if (!v.is(signature, value)) return false;
   const version = number(fields(value).version) ?? TIMELINE_VERSION;
   if (version <= TIMELINE_VERSION) return true;
   throw new Refusal(
     `This Timeline JSON is version ${version}, and this Tracefall reads up to version ${TIMELINE_VERSION}. ` +
       'Open it in a newer Tracefall, or ask for the redacted copy of the original file.',
   );
-}
-
-function errorText(value: unknown): string | undefined {
-  return value === undefined || value === null ? undefined : asText(value);
 }
 
 /** The assembler keeps only the head of an error, and the hint has to be within it. */
@@ -116,7 +108,7 @@ export const timelineImporter: Importer = {
 
     const readRun = ({ value, place, asWrapper }: SourceRecord) => {
       if (!isFields(value)) return false;
-      const runId = identifier(value.id) ?? `run-${place.source}-${place.ranges[0]}`;
+      const runId = identifier(value.id) ?? idOfPlace(place);
       for (const [draft, at] of waiting.get(asWrapper) ?? []) addStep({ ...draft, runId }, at);
       waiting.delete(asWrapper);
       sink.run(draftRun(value, runId), place);
@@ -143,6 +135,11 @@ export const timelineImporter: Importer = {
 
   content(records) {
     const { input, output, error, attributes } = fields(records.at(-1));
-    return { input, output, error: errorText(error), attributes: isFields(attributes) ? attributes : undefined };
+    return {
+      input,
+      output,
+      error: error === '' ? error : errorText(error),
+      attributes: isFields(attributes) ? attributes : undefined,
+    };
   },
 };

@@ -111,3 +111,15 @@ test('streamed output opens without times', async () => {
     steps: [{ costUsd: 0.5, error: 'error_max_turns' }, { startMs: null }],
   });
 });
+
+test('messages without ids stay apart on one line', async () => {
+  const said = (type: string, text: string) => ({ type, session_id: 's', message: { content: [say(text)] } });
+  const { steps } = await readRun([
+    said('user', 'A'),
+    said('assistant', 'B'),
+    said('user', 'C'),
+    said('assistant', 'D'),
+  ]);
+  expect(steps.map(({ kind }) => kind)).toEqual(['agent', 'model', 'agent', 'model']);
+  expect(steps[2]).toMatchObject({ input: [say('C')], output: 'D' });
+});

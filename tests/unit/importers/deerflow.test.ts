@@ -147,3 +147,14 @@ test.each([
   const { runs, problems } = await timelineOf(await openText(readFileSync(`fixtures/deerflow/${name}.jsonl`, 'utf8')));
   expect([runs[0].outcome, runs[0].diagnosis?.cause, problems]).toEqual([outcome, cause, []]);
 });
+
+test('a dump of the table keeps the metadata in a column of another name, as text', async () => {
+  const fails: Event = ['llm.error', 'trace', 'Slow down', { error_type: 'RateLimitError' }];
+  const rows = journal(BEGIN, says('Hi'), fails, end()).map(({ metadata, ...event }) => ({
+    ...event,
+    event_metadata: JSON.stringify(metadata),
+  }));
+  const { step, totals, problems } = await readRun(...rows);
+  expect(step('event-3')?.error).toBe('RateLimitError: Slow down');
+  expect({ totals, problems }).toMatchObject({ totals: { inputTokens: 9 }, problems: [] });
+});

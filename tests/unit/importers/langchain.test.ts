@@ -87,3 +87,37 @@ test('a subgraph is a sub-agent, and the node that runs it is not', async () => 
   const { steps } = await readRun(run('root', 'chain', { child_runs: [node] }));
   expect(steps.slice(1)).toMatchObject([{ kind: 'other' }, { kind: 'agent', phase: 'subagent' }]);
 });
+
+test.each([
+  ['asyncio.exceptions.CancelledError()', 'cancelled'],
+  ['KeyboardInterrupt()Traceback (most recent call last):', 'cancelled'],
+  ['[]\n\nGraphInterrupt: []\n    at interrupt', 'paused'],
+  ["RuntimeError('ignored')Traceback (most recent call last):\n\n\nGeneratorExit\n\n\nDuring handling", 'error'],
+])('the exception %j leaves its step %s', async (error, status) => {
+  const { steps } = await readRun(run('a', 'tool', { error }));
+  expect(steps[0].status).toBe(status);
+  expect(steps[0].error).toBe(status === 'error' ? error : undefined);
+});
+
+test('a result that names its call is not taken for a tool message', async () => {
+  const output = { tool_call_id: 'c', rows: [1] };
+  expect((await readRun(run('a', 'tool', { outputs: { output } }))).steps[0].output).toEqual(output);
+});
+
+test.each([
+  { generationInfo: { finishReason: 'MAX_TOKENS' } },
+  { message: { response_metadata: { stopReason: 'max_tokens' } } },
+  { message: { response_metadata: { done_reason: 'length' } } },
+])('%j is an answer that was cut off', async (generation) => {
+  const { steps } = await readRun(run('m', 'llm', { outputs: { generations: [[generation]] } }));
+  expect(steps[0].flags).toContain('outputCutOff');
+});
+
+test.each([
+  { input_tokens: 3, output_tokens: 1 },
+  { prompt_tokens: 100, completion_tokens: 1 },
+])('the cache is counted once beside %j', async (counts) => {
+  const usage = { ...counts, cache_read_input_tokens: 90, cache_creation_input_tokens: 7 };
+  const { steps } = await readRun(run('m', 'llm', { outputs: { usage } }));
+  expect(steps[0].usage).toEqual({ input: 100, output: 1, cached: 90, cacheWrite: 7 });
+});

@@ -108,3 +108,10 @@ test('a tripped guardrail fails the run', async () => {
   const run = await readRun(observation('a', 'GUARDRAIL', { output: { reason: 'valid: true', blocked: true } }));
   expect(run).toMatchObject({ outcome: 'failed', steps: [{ kind: 'validation', result: 'invalid' }] });
 });
+
+test('a provider’s own usage has the cache in its prompt tokens', async () => {
+  const usageDetails = { prompt_tokens: 100, completion_tokens: 1, cache_read_input_tokens: 90 };
+  const times = { startTime: '2026-01-01T00:00:00Z', endTime: '2026-01-01T00:00:01Z' };
+  const { steps } = await readRun({ id: 'g', traceId: 't', type: 'GENERATION', ...times, usageDetails });
+  expect(steps[0].usage).toEqual({ input: 100, output: 1, cached: 90 });
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readRun } from './read.ts';
+import { read, readRun } from './read.ts';
 
 const T = 1_750_000_000;
 const step = (id: string, rest = {}, tool_calls: object[] = []) => ({
@@ -119,4 +119,31 @@ test('the run and its messages add the request, the answer and a failure, but no
     input: [{ content: [{ text: 'Hello' }] }],
   });
   expect(opened.step('a')).toMatchObject({ usage: { cached: 4 }, output: [{ content: [{ text: 'Hi' }] }] });
+});
+
+const message = (id: string, role: string, rest = {}) => ({
+  id,
+  object: 'thread.message',
+  thread_id: 't',
+  role,
+  content: [{ type: 'text', text: { value: id } }],
+  ...rest,
+});
+
+test('a message that was cut off marks its step, whichever comes first', async () => {
+  const writer = step('a', { type: 'message_creation', step_details: { message_creation: { message_id: 'm' } } });
+  const written = message('m', 'assistant', { incomplete_details: { reason: 'max_tokens' } });
+  expect((await readRun(writer, written)).steps[0].flags).toContain('outputCutOff');
+  expect((await readRun(written, writer)).steps[0].flags).toContain('outputCutOff');
+});
+
+test('each run of a long thread has its own request', async () => {
+  const seconds = Array.from({ length: 520 }, (_, index) => T + index);
+  const { runs } = await read(
+    seconds.flatMap((created_at) => [
+      message(`${created_at}`, 'user', { created_at }),
+      step(`s${created_at}`, { run_id: `r${created_at}`, created_at, completed_at: created_at }),
+    ]),
+  );
+  expect(runs.map(({ input }) => input)).toMatchObject(seconds.map((second) => [{ content: [{ text: `${second}` }] }]));
 });

@@ -1,5 +1,5 @@
 import { fields, identifier } from '../fields.ts';
-import { errorIn, isDenial } from './events.ts';
+import { errorIn, isDenial } from './records.ts';
 import { type Event, moment, phaseOf } from './run.ts';
 
 /** A guardrail denies one call. A provider's safety stop drops all that the model had asked for. */
@@ -9,7 +9,7 @@ function onCheck(event: Event, name: string): void {
   const check = { ...moment(event), kind: 'validation', name, phase: 'middleware', error } as const;
   if (name !== 'guardrail') {
     emit({ ...check, result: 'invalid' });
-    for (const callId of run.unanswered) amend({ id: run.calls.get(callId)?.id ?? callId, status: 'cancelled' });
+    for (const id of run.unanswered.values()) amend({ id, status: 'cancelled' });
     run.unanswered.clear();
     return;
   }

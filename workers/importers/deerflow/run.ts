@@ -1,8 +1,9 @@
 // What is remembered of a run while its events go by.
+
 import type { StepPhase, StepStatus } from '../../../src/model/step.ts';
 import type { Fields } from '../fields.ts';
 import type { StepDraft } from '../importer.ts';
-import { ROOT, toolError } from './events.ts';
+import { ROOT, toolError } from './records.ts';
 
 export const STATUSES = new Map<unknown, StepStatus>([
   ['success', 'ok'],
@@ -32,13 +33,15 @@ export interface Run {
   id: string;
   startMs?: number;
   /** Whether its own start or end is in the file. A list of messages has neither. */
-  bounded: boolean;
+  bounded?: boolean;
   /** The status came from the run's row, which outranks the events. */
-  settled: boolean;
-  /** The step of each tool call id, and the call ids that still lack their request or their result. */
+  settled?: boolean;
+  /** The step of each tool call id. */
   calls: Map<string, Call>;
+  /** Call ids whose result came first. */
   unasked: Set<string>;
-  unanswered: Set<string>;
+  /** The step id of each call id that still lacks its result. */
+  unanswered: Map<string, string>;
   subagents: Map<string, Subagent>;
   /** The last error, until the lead agent gets an answer again. */
   modelError?: string;

@@ -1,7 +1,7 @@
 import { fields, identifier, items, text } from '../fields.ts';
 import type { StepDraft } from '../importer.ts';
-import { readUsage } from '../model-usage.ts';
-import { errorIn, ROOT } from './events.ts';
+import { readUsage } from '../model-call.ts';
+import { errorIn, ROOT } from './records.ts';
 import { type Call, type Event, STATUSES, toolResult } from './run.ts';
 
 /** Subagent events are stamped when a batch of them is saved, so the call tells better when the subagent began. */

@@ -1,6 +1,7 @@
 import type { StepContent } from '../../../src/model/step.ts';
 import { type Fields, fields, items, merged, number, recorded, text, word } from '../fields.ts';
 import type { Importer } from '../importer.ts';
+import { answer, toolCall } from '../messages.ts';
 import { bodyOf, callsOf, detailsOf, errorOf, inputOf, outputOf, requiredCalls } from './records.ts';
 
 function callContent(records: Fields[], id: string): StepContent {
@@ -35,12 +36,10 @@ function plainMessage(message: Fields): Fields {
 }
 
 function requestedCalls(step: Fields): Fields[] | undefined {
-  const tool_calls = callsOf(detailsOf(step)).map((call) => ({
-    id: call.id,
-    type: 'function',
-    function: { name: bodyOf(call).name ?? call.type, arguments: inputOf(call) },
-  }));
-  return tool_calls.length > 0 ? [{ role: 'assistant', tool_calls }] : undefined;
+  const calls = callsOf(detailsOf(step)).map((call) =>
+    toolCall(call.id, bodyOf(call).name ?? call.type, inputOf(call)),
+  );
+  return calls.length > 0 ? answer(undefined, calls) : undefined;
 }
 
 export const content: Importer['content'] = (values, step) => {

@@ -5,11 +5,12 @@ import type { StepStatus } from '../../../src/model/step.ts';
 import type { RecordPlace } from '../../read/record.ts';
 import { type Fields, fields, flag, identifier, isFields, number, text, word } from '../fields.ts';
 import type { Importer, RecordHandler, Sink } from '../importer.ts';
-import { readUsage, stoppedAtLimit } from '../model-usage.ts';
+import { isCutOff, readUsage } from '../model-call.ts';
 import { content } from './content.ts';
 import { bodyOf, callsOf, detailsOf, endOf, errorOf, outputOf, requiredCalls, startOf } from './records.ts';
+import { matchRequests } from './requests.ts';
 
-const Step = v.union([
+const signature = v.union([
   v.object({ object: v.literal('thread.run.step') }),
   v.object({ step_details: v.object({}), run_id: v.string() }),
   v.object({ stepDetails: v.object({}), runId: v.string() }),
@@ -27,9 +28,6 @@ const STATUSES = new Map<string, StepStatus>([
   ['cancelling', 'pending'],
 ]);
 
-/** Runs and requests of one thread are matched pair by pair, so a huge thread keeps only its first ones. */
-const MOST_MATCHED = 500;
-
 interface RunState {
   id: string;
   steps: StepState[];
@@ -37,7 +35,6 @@ interface RunState {
   oldestFirst: boolean;
   ended?: boolean;
   model?: string;
-  requestMs?: number;
 }
 
 interface StepState {
@@ -50,11 +47,6 @@ interface StepState {
   ended?: boolean;
 }
 
-interface ThreadState {
-  runs: { run: RunState; at: number }[];
-  requests: { place: RecordPlace; at: number }[];
-}
-
 /** Times are whole seconds, so ties are common: the step that ended first began first, and then the file decides. */
 function orderOf({ run, position, startMs = 0, endMs }: StepState): number {
   const seconds = endMs === undefined ? 1000 : Math.min(999, Math.round(Math.max(0, endMs - startMs) / 1000));
@@ -65,39 +57,33 @@ function begin(sink: Sink): RecordHandler {
   const runs = new Map<string, RunState>();
   const steps = new Map<string, StepState>();
   const callOwners = new Map<string, StepState>();
-  const threads = new Map<unknown, ThreadState>();
+  const requests = matchRequests(sink);
   /** A message and the step that wrote it come in either order. */
   const writers = new Map<unknown, StepState>();
-  const messages = new Map<unknown, RecordPlace>();
+  const messages = new Map<unknown, { place: RecordPlace; outputCutOff?: true }>();
   let latest: StepState | undefined;
 
-  const threadOf = (record: Fields) => {
-    const id = record.thread_id ?? record.threadId;
-    const thread = threads.get(id) ?? { runs: [], requests: [] };
-    threads.set(id, thread);
-    return thread;
-  };
-  const offerRequest = ({ run, at }: ThreadState['runs'][0], request: ThreadState['requests'][0]) => {
-    if (request.at > at || request.at < (run.requestMs ?? 0)) return;
-    run.requestMs = request.at;
-    sink.run({ id: run.id }, request.place);
-  };
   const runOf = (id: string, record: Fields) => {
     const known = runs.get(id);
     if (known) return known;
     const run: RunState = { id, steps: [], oldestFirst: false };
     runs.set(id, run);
     sink.run({ id, name: 'Assistant run' });
-    const thread = threadOf(record);
-    const entry = { run, at: startOf(record) ?? 0 };
-    if (thread.runs.length < MOST_MATCHED) thread.runs.push(entry);
-    for (const request of thread.requests) offerRequest(entry, request);
+    requests.addRun(id, record);
     return run;
   };
   const turnAround = (run: RunState) => {
     if (run.oldestFirst) return;
     run.oldestFirst = true;
     for (const step of run.steps) sink.step({ id: step.id, runId: run.id, order: orderOf(step) });
+  };
+
+  const pairMessage = (messageId: unknown) => {
+    const writer = writers.get(messageId);
+    const message = messages.get(messageId);
+    if (!writer || !message) return;
+    messages.delete(messageId);
+    sink.step({ id: writer.id, runId: writer.run.id, outputCutOff: message.outputCutOff }, message.place);
   };
 
   const addCall = (
@@ -181,8 +167,7 @@ function begin(sink: Sink): RecordHandler {
     const messageId = creation.message_id ?? creation.messageId;
     if (!messageId) return;
     writers.set(messageId, step);
-    const message = messages.get(messageId);
-    if (message && messages.delete(messageId)) sink.step({ id, runId: run.id }, message);
+    pairMessage(messageId);
   };
 
   const onDelta = (record: Fields, place: RecordPlace) => {
@@ -217,17 +202,9 @@ function begin(sink: Sink): RecordHandler {
   };
 
   const onMessage = (record: Fields, place: RecordPlace) => {
-    if (word(record.role) === 'user') {
-      const thread = threadOf(record);
-      const request = { place, at: startOf(record) ?? Number.POSITIVE_INFINITY };
-      if (thread.requests.length < MOST_MATCHED) thread.requests.push(request);
-      for (const entry of thread.runs) offerRequest(entry, request);
-      return;
-    }
-    const writer = writers.get(record.id);
-    const outputCutOff = stoppedAtLimit(fields(record.incomplete_details ?? record.incompleteDetails).reason);
-    if (writer) sink.step({ id: writer.id, runId: writer.run.id, outputCutOff }, place);
-    else messages.set(record.id, place);
+    if (word(record.role) === 'user') return requests.addMessage(record, place);
+    messages.set(record.id, { place, outputCutOff: isCutOff(record) });
+    pairMessage(record.id);
   };
 
   return ({ value, place, asWrapper }) => {
@@ -251,7 +228,7 @@ function begin(sink: Sink): RecordHandler {
 export const openaiRunStepsImporter: Importer = {
   format: 'openai-run-steps',
   name: 'OpenAI run steps',
-  recognises: (value) => v.is(Step, value),
+  recognises: (value) => v.is(signature, value),
   wrappers: ['data', 'body', 'steps', 'run', 'messages'],
   begin,
   content,

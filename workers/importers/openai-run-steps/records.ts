@@ -1,5 +1,6 @@
 // Readers for the API's objects.
-import { epochTime, errorText, type Fields, fields, items, recorded, word } from '../fields.ts';
+import { errorText, type Fields, fields, items, recorded, unlessEmpty, word } from '../fields.ts';
+import { epochTime } from '../time.ts';
 
 const EXPIRED = 'expired: timed out before the work was finished or a tool output was submitted';
 
@@ -35,11 +36,11 @@ export function bodyOf(call: Fields): Fields {
 export function outputOf(call: Fields): unknown {
   const { output, outputs, results } = bodyOf(call);
   // An empty `outputs` is written even for code that gave a result.
-  return output ?? results ?? (items(outputs).length > 0 ? outputs : undefined);
+  return output ?? results ?? unlessEmpty(items(outputs));
 }
 
 export function inputOf(call: Fields): unknown {
   const body = bodyOf(call);
   const rest = recorded(body, 'output', 'outputs', 'results', 'name', 'ranking_options', 'rankingOptions');
-  return body.arguments ?? body.input ?? (Object.keys(rest).length > 0 ? rest : undefined);
+  return body.arguments ?? body.input ?? unlessEmpty(rest);
 }

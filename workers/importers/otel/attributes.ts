@@ -1,4 +1,5 @@
 // Attributes come as OTLP's list of wrapped values, Jaeger's list of tags, an object, or that object as JSON text.
+
 import { LIMITS } from '../../../src/model/limits.ts';
 import { unfold } from '../../read/parse.ts';
 import { type Fields, fields, isFields, items, number, text } from '../fields.ts';

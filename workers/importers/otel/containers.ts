@@ -1,6 +1,8 @@
 // The layouts that a span comes in, read into one shape.
+
 import { unfold } from '../../read/parse.ts';
-import { type Fields, fields, flag, identifier, isFields, items, number, text, time } from '../fields.ts';
+import { type Fields, fields, flag, identifier, isFields, items, number, text } from '../fields.ts';
+import { time } from '../time.ts';
 import { allAttributes } from './attributes.ts';
 
 export interface Span {
@@ -61,8 +63,8 @@ function isErrorCode(code: unknown): boolean {
 }
 
 function attributeColumns(row: Fields): Fields {
-  const filled = Object.entries(row).filter(([name, value]) => name.startsWith('attributes.') && value !== null);
-  return Object.fromEntries(filled.map(([name, value]) => [name.slice('attributes.'.length), value]));
+  const columns = Object.entries(row).filter(([name, value]) => name.startsWith('attributes.') && value !== null);
+  return Object.fromEntries(columns.map(([name, value]) => [name.slice('attributes.'.length), value]));
 }
 
 /** OTLP in either case, Tempo, the Python console, Phoenix, Logfire's dict and home-made lists. */

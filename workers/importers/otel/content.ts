@@ -3,8 +3,9 @@ import { type Fields, fields, isFields } from '../fields.ts';
 import { type Attributes, allAttributes, factsOf, take } from './attributes.ts';
 import { eventOf, spanOf } from './containers.ts';
 import { namesOf } from './dialects.ts';
-import { draftOf, isWithheld, recordTypeOf } from './draft.ts';
+import { draftOf, isWithheld } from './draft.ts';
 import { anyAgentOutput, takeDocuments, takeMessages } from './messages.ts';
+import { recordTypeOf } from './role.ts';
 import { toolArguments, toolResult } from './tool-payloads.ts';
 
 const INPUT_NAMES = namesOf('input');

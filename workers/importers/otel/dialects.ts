@@ -3,44 +3,42 @@ import type { StepKind, StepPhase } from '../../../src/model/step.ts';
 
 type Dialect = Partial<Record<Fact, readonly string[]>>;
 
-export const FACTS = [
-  'operation',
-  'toolName',
-  'agentName',
-  'entityName',
-  'title',
-  'callId',
-  'input',
-  'output',
-  'model',
-  'agentModel',
-  'finishReason',
-  'inputTokens',
-  'outputTokens',
-  'cachedTokens',
-  'cacheWriteTokens',
-  'reasoningTokens',
-  'totalTokens',
-  'rawUsage',
-  'responseId',
-  'cost',
-  'inputCost',
-  'outputCost',
-  'errorType',
-  'errorDetail',
-  'httpStatus',
-  'transport',
-  'mcp',
-  'toolType',
-  'tripped',
-  'level',
-  'recordType',
-  'pendingParent',
-  'deferral',
-  'failureStage',
-  'pydantic',
-] as const;
-export type Fact = (typeof FACTS)[number];
+type Fact =
+  | 'operation'
+  | 'toolName'
+  | 'agentName'
+  | 'entityName'
+  | 'title'
+  | 'callId'
+  | 'input'
+  | 'output'
+  | 'model'
+  | 'agentModel'
+  | 'finishReason'
+  | 'inputTokens'
+  | 'outputTokens'
+  | 'cachedTokens'
+  | 'cacheWriteTokens'
+  | 'reasoningTokens'
+  | 'totalTokens'
+  | 'rawUsage'
+  | 'responseId'
+  | 'cost'
+  | 'inputCost'
+  | 'outputCost'
+  | 'errorType'
+  | 'errorDetail'
+  | 'httpStatus'
+  | 'transport'
+  | 'mcp'
+  | 'toolType'
+  | 'tripped'
+  | 'level'
+  | 'recordType'
+  | 'pendingParent'
+  | 'deferral'
+  | 'failureStage'
+  | 'pydantic';
 export type Facts = Partial<Record<Fact, unknown>>;
 
 const OPEN_INFERENCE_KIND: Dialect = { operation: ['openinference.span.kind'] };
@@ -165,6 +163,8 @@ const GENERAL: Dialect = {
 };
 
 const DIALECTS = [OPEN_INFERENCE_KIND, GEN_AI, AI_SDK, PYDANTIC_AI, OPEN_INFERENCE, OPEN_LLMETRY, VENDORS, GENERAL];
+
+export const FACTS = [...new Set(DIALECTS.flatMap(Object.keys))] as Fact[];
 
 export function namesOf(fact: Fact): string[] {
   return DIALECTS.flatMap((dialect) => dialect[fact] ?? []);

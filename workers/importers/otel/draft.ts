@@ -1,86 +1,16 @@
 import type { StepResult } from '../../../src/model/step.ts';
-import { unfold } from '../../read/parse.ts';
-import { contentText, flag, identifier, isFields, number, text } from '../fields.ts';
-import type { StepDraft, Usage } from '../importer.ts';
-import { readUsage, stoppedAtLimit } from '../model-usage.ts';
+import { statusOfError } from '../control-flow.ts';
+import { phaseOfTool } from '../drafting.ts';
+import { contentText, flag, identifier, isFields, text } from '../fields.ts';
+import type { StepDraft } from '../importer.ts';
+import { stoppedAtLimit } from '../model-call.ts';
 import { type Span, spanId } from './containers.ts';
-import { type Facts, type Role, roleOfOperation } from './dialects.ts';
-import { errorOf, isFailed, isInterrupted, statusOfError } from './failure.ts';
-import { agentsName, agentsRole, opensStream, streamedMs } from './logfire.ts';
+import type { Facts } from './dialects.ts';
+import { errorOf, isFailed, isInterrupted } from './failure.ts';
+import { agentsName, agentsRole, streamedMs } from './logfire.ts';
+import { nameOf, recordTypeOf, roleOf } from './role.ts';
 import { toolResult } from './tool-payloads.ts';
-
-const PLAIN: Role = { kind: 'other' };
-const GROUP: Role = { kind: 'other', group: true };
-const MODEL: Role = { kind: 'model' };
-const TOOL: Role = { kind: 'tool' };
-const FRAMEWORK_SPAN = /^(?:running (?:\d+ )?tools?$|invocation$|a2a\.|Runnable[A-Z]|Channel(?:Read|Write)|__start__)/;
-const TOOL_PREFIX = /^(?:execute_tool |running tool: )|\.tool$/;
-
-export function isFrameworkSpan(name: string | undefined): boolean {
-  return name !== undefined && FRAMEWORK_SPAN.test(name);
-}
-
-export function toolNameIn(spanName: string | undefined): string | undefined {
-  return spanName?.replace(TOOL_PREFIX, '');
-}
-
-export function recordTypeOf(span: Span, facts: Facts): unknown {
-  return span.row?.recordType ?? facts.recordType;
-}
-
-function roleOf(span: Span, facts: Facts, title: string | undefined): Role {
-  const recordType = recordTypeOf(span, facts);
-  if (recordType === 'log') return streamedMs(title, facts) === undefined ? PLAIN : MODEL;
-  if (recordType === 'span_event') return GROUP;
-  if (facts.toolName !== undefined) {
-    // These carry a tool's name without being a call: PydanticAI's output functions, ADK's sum of parallel calls.
-    if (title?.startsWith('running output function')) return PLAIN;
-    if (facts.toolName === '(merged tools)') return GROUP;
-  }
-  const declared = roleOfOperation(span.operation) ?? roleOfOperation(facts.operation) ?? agentsRole(span, title);
-  // OpenInference calls a handoff a tool, and any LangChain tool with "agent" in its name an agent.
-  if (declared?.kind === 'tool' && facts.toolName === undefined && span.name?.startsWith('handoff to '))
-    return { kind: 'handoff' };
-  if (facts.toolName !== undefined && (!declared || (span.operation ?? facts.operation) === 'AGENT')) return TOOL;
-  if (declared?.kind === 'model' && recordType !== 'pending_span' && opensStream(span, facts) && !isFailed(span, facts))
-    return GROUP;
-  if (declared) return declared;
-  if (facts.agentName !== undefined && facts.agentModel !== undefined) return { kind: 'agent' };
-  // The conventions begin a span's name with its operation.
-  const named = /^(?:execute_tool|invoke_agent|call_llm)\b/.exec(span.name ?? '');
-  if (named) return roleOfOperation(named[0]) ?? PLAIN;
-  if (facts.model !== undefined) return MODEL;
-  return facts.transport !== undefined || isFrameworkSpan(span.name) ? GROUP : PLAIN;
-}
-
-function usageOf(facts: Facts): Usage | undefined {
-  const input = number(facts.inputTokens);
-  const output = number(facts.outputTokens);
-  if (input === undefined && output === undefined) return undefined;
-  const raw = readUsage(unfold(facts.rawUsage));
-  const cached = number(facts.cachedTokens) ?? raw?.cached;
-  const cacheWrite = number(facts.cacheWriteTokens) ?? raw?.cacheWrite;
-  const reasoning = number(facts.reasoningTokens) ?? raw?.reasoning;
-  const fromCache = (cached ?? 0) + (cacheWrite ?? 0);
-  const usage = { input, output, cached, cacheWrite, cacheWriteHour: raw?.cacheWriteHour, reasoning };
-  // Some instrumentations pass on a provider's own counts: Gemini's output leaves out thinking, and Anthropic's and
-  // Bedrock's input the cache. It shows in the total, or when the part exceeds the whole.
-  const rest = Number(number(facts.totalTokens)) - Number(input) - Number(output);
-  if (rest > 0 && /gemini/i.test(text(facts.model) ?? '')) usage.output = Number(output) + rest;
-  else if (input !== undefined && (fromCache > input || fromCache === rest)) usage.input = input + fromCache;
-  return usage;
-}
-
-function costOf(facts: Facts): number | undefined {
-  const input = number(facts.inputCost);
-  return number(facts.cost) ?? (input === undefined ? undefined : input + (number(facts.outputCost) ?? 0));
-}
-
-/** The reason is a word, a list of them, or that list as text. */
-export function isCutOff(finishReason: unknown): true | undefined {
-  const reason = Array.isArray(finishReason) ? finishReason[0] : finishReason;
-  return stoppedAtLimit(text(reason)?.match(/\w+/)?.[0]);
-}
+import { costOf, usageOf } from './usage.ts';
 
 const ALARM = /^(?:tripwire_?triggered|triggered|blocked|flagged)$/i;
 const VERDICT =
@@ -106,12 +36,6 @@ function pendingParentOf(facts: Facts, traceId: string): string | undefined {
   return hex !== undefined && idsAreIntegers && /^[0-9a-f]+$/.test(hex) ? BigInt(`0x${hex}`).toString() : hex;
 }
 
-function nameOf(facts: Facts, role: Role, title: string | undefined): string | undefined {
-  const entity = identifier(facts.entityName);
-  if (role.kind === 'tool') return identifier(facts.toolName) ?? entity ?? toolNameIn(title);
-  return role.kind === 'agent' ? (entity ?? identifier(facts.agentName) ?? title) : title;
-}
-
 export function draftOf(span: Span, facts: Facts, id: string, runId: string): StepDraft {
   const title = text(span.row?.title ?? facts.title) ?? span.name;
   const role = roleOf(span, facts, title);
@@ -124,7 +48,7 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
     parentId: span.parentId,
     kind,
     name,
-    phase: overMcp || name?.startsWith('mcp__') ? 'mcp' : role.phase,
+    phase: overMcp ? 'mcp' : (phaseOfTool(name) ?? role.phase),
     status: 'ok',
     startMs: span.startMs,
     endMs: span.endMs,
@@ -138,7 +62,7 @@ export function draftOf(span: Span, facts: Facts, id: string, runId: string): St
     draft.costUsd = costOf(facts);
   }
   const returned = kind === 'tool' ? toolResult(facts.output) : undefined;
-  if (kind === 'model') draft.outputCutOff = isCutOff(facts.finishReason);
+  if (kind === 'model') draft.outputCutOff = stoppedAtLimit(facts.finishReason);
   else if (!isWithheld(facts.output, facts)) draft.output = returned ? returned.output : facts.output;
   if (kind === 'validation') {
     if (facts.tripped === undefined) draft.result = verdictIn(facts.output ?? title);

@@ -1,19 +1,11 @@
 import { asText } from '../../../src/model/json.ts';
-import type { StepStatus } from '../../../src/model/step.ts';
+import { statusOfError } from '../control-flow.ts';
 import { fields, identifier, number, text } from '../fields.ts';
 import { eventOf, type Span } from './containers.ts';
 import type { Facts } from './dialects.ts';
 import { agentsError } from './logfire.ts';
 
 const LOGFIRE_ERROR_LEVEL = 17;
-
-/** The status of a step that ended with this error text. Frameworks raise exceptions to pause, steer and cancel. */
-export function statusOfError(error: string | undefined): StepStatus {
-  const [, type] = /^(?:\w+\.)*(\w+)(?:$|[:(\n])/.exec(error ?? '') ?? [];
-  if (/^(?:ApprovalRequired|CallDeferred|GraphInterrupt|NodeInterrupt|GraphDrained)$/.test(type)) return 'paused';
-  if (type === 'CancelledError') return 'cancelled';
-  return type === 'ParentCommand' ? 'ok' : 'error';
-}
 
 export function isFailed(span: Span, facts: Facts): boolean {
   const level = span.row?.level ?? facts.level;

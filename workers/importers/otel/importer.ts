@@ -1,12 +1,14 @@
 // OpenTelemetry: any container of `containers.ts` with any dialect of `dialects.ts`.
 import * as v from 'valibot';
 import type { RecordPlace, SourceRecord } from '../../read/record.ts';
+import { idOfPlace, MORE_PAGES, runOfFile } from '../drafting.ts';
 import { type Fields, fields, isFields, items } from '../fields.ts';
 import type { Importer, RecordHandler, Sink } from '../importer.ts';
 import { factsOf } from './attributes.ts';
 import { type Span, spanOf } from './containers.ts';
 import { runContent, spanContent } from './content.ts';
-import { draftOf, recordTypeOf } from './draft.ts';
+import { draftOf } from './draft.ts';
+import { recordTypeOf } from './role.ts';
 
 const SCOPE_LISTS = ['scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'instrumentation_library_spans'];
 const ENVELOPES = ['resourceSpans', 'resource_spans', 'batches', ...SCOPE_LISTS];
@@ -76,10 +78,10 @@ function begin(sink: Sink): RecordHandler {
     if (!damaged) checkContract(span, record, place);
     else if (span.id === undefined || span.traceId === undefined) return;
     const facts = factsOf(span.attributes);
-    const runId = span.traceId ?? `file-${place.source + 1}`;
+    const runId = span.traceId ?? runOfFile(place);
     const isEvent = recordTypeOf(span, facts) === 'span_event';
     const ownId = isEvent ? undefined : span.id;
-    const draft = draftOf(span, facts, ownId ?? `at-${place.source}-${(place.cells?.[1] ?? place).ranges[0]}`, runId);
+    const draft = draftOf(span, facts, ownId ?? idOfPlace(place), runId);
     if (isEvent) draft.parentId ??= span.id;
     sink.step(draft, place);
     if (span.row || span.scopeName === 'pydantic-ai' || (facts.pydantic ?? facts.recordType) !== undefined) {
@@ -102,7 +104,7 @@ function begin(sink: Sink): RecordHandler {
       }
     }
     if (envelope.spans === undefined || envelope.processes) runsInResource.clear();
-    if (envelope.next_cursor) sink.problem('This is one page of a longer list. Open the other pages with it.', place);
+    if (envelope.next_cursor) sink.problem(MORE_PAGES, place);
     if (envelope.type === 'error' || items(envelope.errors).length > 0) {
       sink.problem('The server reported an error in this response, so spans may be missing.', place, true);
     }

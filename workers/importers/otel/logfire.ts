@@ -1,4 +1,5 @@
 // Logfire's own instrumentation of the OpenAI and Anthropic clients and of the Agents SDK, which its titles tell apart.
+
 import { unfold } from '../../read/parse.ts';
 import { errorText, fields } from '../fields.ts';
 import type { Span } from './containers.ts';

@@ -1,19 +1,9 @@
 // A model call's messages, rebuilt from each dialect's attributes. What is used is taken out of the attributes.
+
 import { unfold } from '../../read/parse.ts';
-import { type Fields, fields, isFields, items, number, recorded, text } from '../fields.ts';
+import { type Fields, fields, isFields, items, number, recorded, text, unlessEmpty } from '../fields.ts';
+import { answer, toolCall } from '../messages.ts';
 import { type Attributes, take, takeIndexed } from './attributes.ts';
-
-function some<Item>(list: readonly Item[]): readonly Item[] | undefined {
-  return list.length > 0 ? list : undefined;
-}
-
-export function toolCall(id: unknown, name: unknown, args: unknown): Fields {
-  return recorded({ id, type: 'function', function: recorded({ name, arguments: args }) });
-}
-
-export function answer(content: unknown, calls: readonly Fields[], reasoning?: unknown): Fields[] {
-  return [recorded({ role: 'assistant', reasoning_content: reasoning, content, tool_calls: some(calls) })];
-}
 
 function withoutPrefix(attributes: Attributes, prefix: string): Attributes {
   return new Map([...attributes].map(([name, value]) => [name.replace(prefix, ''), value]));
@@ -29,7 +19,7 @@ function contentPart(flattened: Attributes): Fields {
 function indexedMessages(attributes: Attributes, prefix: string) {
   const messages = takeIndexed(attributes, prefix).map((flattened) => {
     const message = withoutPrefix(flattened, 'message.');
-    const parts = some(takeIndexed(message, 'contents').map(contentPart));
+    const parts = unlessEmpty(takeIndexed(message, 'contents').map(contentPart));
     const calls = takeIndexed(message, 'tool_calls').map((call) =>
       toolCall(
         take(call, 'tool_call.id', 'id'),
@@ -41,9 +31,9 @@ function indexedMessages(attributes: Attributes, prefix: string) {
     if (legacyName) calls.push(toolCall(undefined, legacyName, take(message, 'function_call_arguments_json')));
     const role = take(message, 'role');
     const content = parts ?? take(message, 'content');
-    return recorded({ role, content, ...Object.fromEntries(message), tool_calls: some(calls) });
+    return recorded({ role, content, ...Object.fromEntries(message), tool_calls: unlessEmpty(calls) });
   });
-  return some(messages);
+  return unlessEmpty(messages);
 }
 
 function withInstructions(instructions: unknown, messages: unknown): unknown {
@@ -94,7 +84,7 @@ function eventMessages(events: readonly unknown[]) {
       output.push(recorded({ role: 'assistant', ...(isFields(said) ? said : { content: said }), finish_reason }));
     }
   }
-  return { input: some(input), output: some(output) };
+  return { input: unlessEmpty(input), output: unlessEmpty(output) };
 }
 
 /** PydanticAI's agent span holds the whole conversation. Its input is what was new before the first answer. */
@@ -104,7 +94,7 @@ function agentRequest(attributes: Attributes): unknown {
     items(unfold(attributes.get('pydantic_ai.all_messages')));
   const added = all.slice(number(attributes.get('pydantic_ai.new_message_index')));
   const answerAt = added.findIndex((message) => fields(message).role === 'assistant');
-  return some(answerAt < 0 ? added : added.slice(0, answerAt));
+  return unlessEmpty(answerAt < 0 ? added : added.slice(0, answerAt));
 }
 
 /** any-agent records an answer as its text, or as a list of the tools that it asks for. */
@@ -123,7 +113,10 @@ export function takeMessages(attributes: Attributes, events: readonly Fields[]):
   if (listed.input && !listed.output) {
     // Logfire lists a Responses answer as further messages.
     const answerAt = listed.input.findLastIndex(({ role }) => role !== 'assistant') + 1;
-    Object.assign(listed, { input: some(listed.input.slice(0, answerAt)), output: some(listed.input.slice(answerAt)) });
+    Object.assign(listed, {
+      input: unlessEmpty(listed.input.slice(0, answerAt)),
+      output: unlessEmpty(listed.input.slice(answerAt)),
+    });
   }
   const logged = eventMessages(events);
   const conventional = (name: string) => unfold(take(attributes, name) ?? events.find((event) => event[name])?.[name]);
@@ -154,5 +147,5 @@ export function takeDocuments(attributes: Attributes): unknown {
     ...takeIndexed(attributes, 'retrieval.documents'),
     ...takeIndexed(attributes, 'reranker.output_documents'),
   ];
-  return some(documents.map((document) => Object.fromEntries(withoutPrefix(document, 'document.'))));
+  return unlessEmpty(documents.map((document) => Object.fromEntries(withoutPrefix(document, 'document.'))));
 }

@@ -1,6 +1,8 @@
 // Instrumentations of LangChain record a tool's callback rather than the tool: its payloads lie a level or two down.
+
 import { unfold } from '../../read/parse.ts';
 import { fields } from '../fields.ts';
+import { toolMessage } from '../messages.ts';
 
 const WRAPPED_RESULT = /^\{"(?:output|content|type)": /;
 
@@ -17,9 +19,7 @@ export function toolResult(recorded: unknown): { output: unknown; failed?: boole
   if (typeof recorded !== 'string' || !WRAPPED_RESULT.test(recorded)) return { output: recorded };
   const outer = fields(unfold(recorded));
   const isCallback = 'output' in outer && 'kwargs' in outer;
-  const held = isCallback ? fields(outer.output) : outer;
-  const message = fields(held.kwargs ?? held.data ?? held);
-  if ('tool_call_id' in message && 'content' in message)
-    return { output: message.content, failed: message.status === 'error' };
+  const message = toolMessage(isCallback ? outer.output : outer);
+  if (message) return { output: message.content, failed: message.status === 'error' };
   return { output: isCallback ? outer.output : recorded };
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { time } from '../../../workers/importers/fields.ts';
+import { time } from '../../../workers/importers/time.ts';
 
 test('every spelling of a moment gives the same time', () => {
   fc.assert(

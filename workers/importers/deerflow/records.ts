@@ -1,9 +1,7 @@
-// What a single DeerFlow run event says, and the payloads of a step made from several.
-import { asText } from '../../../src/model/json.ts';
-import type { StepContent, StepKind } from '../../../src/model/step.ts';
+// What a single DeerFlow run event says.
+
 import { unfold } from '../../read/parse.ts';
-import { contentText, errorText, type Fields, fields, isFields, items, recorded, text } from '../fields.ts';
-import { answer, toolCall } from '../otel/messages.ts';
+import { contentText, errorText, type Fields, fields, isFields, items, text } from '../fields.ts';
 
 /** The id of the step that stands for the lead agent. */
 export const ROOT = 'run';
@@ -11,6 +9,11 @@ export const ROOT = 'run';
 /** A dump of the events table holds structured content as JSON text. */
 export function bodyOf(event: Fields): unknown {
   return unfold(event.content);
+}
+
+/** The table's column is `event_metadata`. */
+export function metadataOf(event: Fields): Fields {
+  return fields(unfold(event.metadata ?? event.event_metadata));
 }
 
 export function toolError(message: Fields): string | undefined {
@@ -74,7 +77,7 @@ export function errorIn(event: Fields): string | undefined {
       return event.status === 'error' ? text(event.error ?? event.stop_reason) : undefined;
     case 'run.error':
     case 'llm.error':
-      return errorText(fields(event.metadata).error_type, event.content);
+      return errorText(metadataOf(event).error_type, event.content);
     case 'llm.ai.response':
     case 'ai_message': {
       const extra = fields(body.additional_kwargs);
@@ -96,51 +99,4 @@ export function errorIn(event: Fields): string | undefined {
     default:
       return noticeError(event, type, body);
   }
-}
-
-function toolContent(events: Fields[], stepId: string): StepContent {
-  const bodies = events.map((event) => fields(bodyOf(event)));
-  const calls = items(bodies.find((body) => body.tool_calls)?.tool_calls).map(fields);
-  const result = bodies.find((body) => body.type === 'tool' || body.kind === 'tool' || body.tool_call_id);
-  const answered = result?.tool_call_id ? calls.find((call) => call.id === result.tool_call_id) : undefined;
-  const call: Fields | undefined = answered ?? calls[Number(stepId.split('.').at(-1))];
-  const message = result ?? bodies.map((body) => finalToolMessages(body).get(call?.id)).find(Boolean);
-  const { content, text: shortened, additional_kwargs, artifact, truncated } = message ?? {};
-  const output = content === undefined ? shortened : content;
-  const extras = { tool_call_id: call?.id ?? result?.tool_call_id, artifact, truncated, ...fields(additional_kwargs) };
-  return {
-    input: call?.args,
-    output,
-    error: message ? toolError({ ...message, content: output }) : events.slice(1).map(errorIn).find(Boolean),
-    attributes: recorded(extras),
-  };
-}
-
-export function deerflowContent(records: unknown[], step: { id: string; kind: StepKind } | null): StepContent {
-  const events = records.filter(isFields);
-  if (step?.kind === 'tool') return toolContent(events, step.id);
-  const content: StepContent = {};
-  for (const event of events) {
-    const body = bodyOf(event);
-    const { content: said, text: shortened, tool_calls, description, result, ...rest } = fields(body);
-    const type = event.event_type;
-    const isAnswer = type === 'llm.ai.response' || type === 'ai_message' || type === 'subagent.step';
-    let details = fields(event.metadata);
-    if (type === undefined) details = event;
-    else if (type === 'llm.human.input') content.input ??= [{ role: 'user', content: said }];
-    else if (type === 'subagent.start') content.input = description ?? undefined;
-    else if (type === 'subagent.end') content.output = result;
-    else if (isAnswer) {
-      const reasoning = text(fields(rest.additional_kwargs).reasoning_content);
-      const calls = items(tool_calls)
-        .map(fields)
-        .map(({ id, name, args }) => toolCall(id, name, args));
-      content.output = answer(said ?? shortened, calls, reasoning);
-      details = step?.id === ROOT ? {} : { ...details, ...fields(rest.response_metadata) };
-    } else if (!/^(?:run\.(?:start|end|error)|llm\.error)$/.test(asText(type))) content.output = body;
-    if (type === 'subagent.end') details = rest;
-    content.error = type === 'run.end' ? undefined : (errorIn(event) ?? content.error);
-    content.attributes = recorded({ ...content.attributes, thread_id: event.thread_id, ...details });
-  }
-  return content;
 }

@@ -1,34 +1,21 @@
 // Codex CLI rollouts. Most things are logged twice: steps are built from the response items and enriched from the
 // events.
 import * as v from 'valibot';
-import type { StepContent, StepStatus } from '../../src/model/step.ts';
-import type { RecordPlace } from '../read/record.ts';
-import {
-  contentText,
-  errorText,
-  type Fields,
-  fields,
-  flag,
-  identifier,
-  isFields,
-  merged,
-  number,
-  recorded,
-  text,
-  time,
-  word,
-} from './fields.ts';
-import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
-import { readUsage } from './model-usage.ts';
+import type { StepStatus } from '../../../src/model/step.ts';
+import type { RecordPlace } from '../../read/record.ts';
+import { phaseOfTool } from '../drafting.ts';
+import { type Fields, fields, identifier, isFields, text, word } from '../fields.ts';
+import type { Importer, RecordHandler, Sink, StepDraft } from '../importer.ts';
+import { readUsage } from '../model-call.ts';
+import { time } from '../time.ts';
+import { content } from './content.ts';
+import { endError, eventError, isCall, isOutput, isSpoken, outputError, outputOf, typeOf } from './records.ts';
 
-const Line = v.union([
+const signature = v.union([
   v.object({ type: v.literal('session_meta'), payload: v.object({ id: v.string() }) }),
   v.object({ type: v.picklist(['response_item', 'event_msg']), payload: v.object({ type: v.string() }) }),
 ]);
 
-/** The header that Codex puts above a command's output, or the tail of the JSON that older versions write. */
-const EXIT_CODE =
-  /^(?:(?:Command|Chunk ID|Wall time):.*\n)*(?:Process exited with code|Exit code:) (-?\d+)|"metadata":\s*\{"exit_code":\s*(-?\d+)[^{}]*\}\}$/;
 const END_EVENTS = new Set(['exec_command_end', 'patch_apply_end', 'mcp_tool_call_end']);
 const END_ITEMS = new Set(['CommandExecution', 'FileChange', 'McpToolCall']);
 /** These run at the provider and have no output line. */
@@ -54,34 +41,6 @@ interface Thread {
   /** Those whose end event came before any request. */
   endedUnasked: Set<string>;
   search?: { startMs?: number; places: RecordPlace[] };
-}
-
-const typeOf = (payload: Fields) => word(payload.type);
-const isCall = (payload: Fields) => typeOf(payload).endsWith('_call');
-const isOutput = (payload: Fields) => typeOf(payload).endsWith('_output');
-const isSpoken = (payload: Fields) => typeOf(payload) === 'reasoning' || word(payload.role) === 'assistant';
-const outputOf = (payload: Fields) => payload.output ?? payload.tools ?? payload.result ?? undefined;
-
-function outputError(output: unknown): string | undefined {
-  const printed = contentText(fields(output).content ?? output);
-  const code = printed === undefined ? undefined : EXIT_CODE.exec(printed);
-  const failed = code ? Number(code[1] ?? code[2]) !== 0 : fields(output).success === false;
-  return failed ? (printed ?? 'Failed') : undefined;
-}
-
-function endError(end: Fields): string | undefined {
-  const outcome = fields(end.result);
-  const result = fields(outcome.Ok ?? outcome);
-  const code = number(end.exit_code);
-  const failed = code || word(end.status) === 'failed' || end.success === false || outcome.Err || flag(result.isError);
-  if (!failed || word(end.status) === 'declined') return undefined;
-  const reason = outcome.Err ?? fields(end.error).message ?? contentText(result.content);
-  return errorText(code ? `Exit code ${code}` : 'Failed', reason ?? text(end.stderr) ?? end.aggregated_output);
-}
-
-function eventError(event: Fields): string | undefined {
-  const error = typeOf(event).endsWith('error') ? event : fields(event.error);
-  return errorText(error.codex_error_info, error.message);
 }
 
 function begin(sink: Sink): RecordHandler {
@@ -162,8 +121,7 @@ function begin(sink: Sink): RecordHandler {
     const callId = identifier(item.call_id ?? item.id);
     const id = callId ?? `call-${thread.calls.size + 1}`;
     const name = text(item.name) ?? type.replace(/_call$/, '');
-    const isMcp = (text(item.namespace) ?? name).startsWith('mcp__');
-    const phase = isMcp ? 'mcp' : name === 'spawn_agent' ? 'subagent' : undefined;
+    const phase = phaseOfTool(text(item.namespace) ?? name) ?? (name === 'spawn_agent' ? 'subagent' : undefined);
     // Some providers number each reply's calls from zero, so an id that was answered begins afresh.
     const ended = thread.endedUnasked.delete(id) ? thread.calls.get(id) : undefined;
     const status = ended ?? 'pending';
@@ -301,63 +259,11 @@ function begin(sink: Sink): RecordHandler {
   };
 }
 
-const PASSED_THROUGH = 'internal_chat_message_metadata_passthrough';
-
-function toolContent(payloads: Fields[]): StepContent {
-  const call = fields(payloads.find(isCall));
-  const answer = payloads.findLast(isOutput);
-  const end = merged(
-    payloads.filter((payload) => !isCall(payload) && !isOutput(payload)).map((each) => each.item ?? each),
-  );
-  const output = answer ? outputOf(answer) : (end.aggregated_output ?? end.results ?? end.result ?? call.result);
-  return {
-    input: call.arguments ?? call.input ?? call.action ?? end.command ?? end.invocation ?? end.changes,
-    output,
-    error: endError(end) ?? outputError(output),
-    attributes: recorded(
-      { namespace: call.namespace, ...end },
-      'type',
-      'stdout',
-      'aggregated_output',
-      'formatted_output',
-    ),
-  };
-}
-
-/** A model call cites what it was told, and then what it said. */
-function modelContent(payloads: Fields[]): StepContent {
-  const isReply = (payload: Fields) => isCall(payload) || isSpoken(payload);
-  const listed = (wanted: boolean) => {
-    const found = payloads.filter((payload) => isReply(payload) === wanted);
-    return found.length > 0 ? found.map((payload) => recorded(payload, PASSED_THROUGH)) : undefined;
-  };
-  const input_shown = 'Only the items since the previous call; the log does not hold the whole prompt';
-  return { input: listed(false), output: listed(true), attributes: { input_shown } };
-}
-
-function turnContent(payloads: Fields[]): StepContent {
-  const prompt = payloads.find((payload) => typeOf(payload) === 'user_message' || payload.item);
-  const last = fields(payloads.at(-1));
-  return {
-    input: prompt?.message ?? contentText(fields(prompt?.item).content),
-    output: text(last.last_agent_message) ?? contentText(payloads.findLast(isSpoken)?.content),
-    error: payloads.map(eventError).findLast(Boolean),
-    attributes: recorded({ turn_id: last.turn_id, reason: last.reason }),
-  };
-}
-
 export const codexImporter: Importer = {
   format: 'codex',
   name: 'Codex',
-  recognises: (value) => v.is(Line, value),
+  recognises: (value) => v.is(signature, value),
   wrappers: [],
   begin,
-  content(records, step) {
-    const payloads = records.map((record) => fields(fields(record).payload));
-    if (step?.kind === 'model') return modelContent(payloads);
-    if (step?.kind === 'agent') return turnContent(payloads);
-    const first = fields(payloads[0]);
-    if (step?.kind === 'tool' || first.call_id || first.item) return toolContent(payloads);
-    return { error: eventError(first), attributes: recorded(first, 'type') };
-  },
+  content,
 };

@@ -1,36 +1,25 @@
 // DeerFlow run events: a journal of things that have happened, from which the steps that spanned them are rebuilt.
 import * as v from 'valibot';
-import type { StepStatus } from '../../src/model/step.ts';
-import type { RecordPlace } from '../read/record.ts';
-import { bodyOf, deerflowContent, errorIn, finalToolMessages, ROOT } from './deerflow/events.ts';
-import { onNotice } from './deerflow/notices.ts';
-import { type Event, moment, phaseOf, type Run, STATUSES, toolResult } from './deerflow/run.ts';
-import { onSubagent, startedBy } from './deerflow/subagents.ts';
-import { type Fields, fields, identifier, isFields, items, number, text, time } from './fields.ts';
-import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
-import { readUsage, stoppedAtLimit } from './model-usage.ts';
-import { statusOfError } from './otel/failure.ts';
+import type { StepStatus } from '../../../src/model/step.ts';
+import type { RecordPlace } from '../../read/record.ts';
+import { statusOfError } from '../control-flow.ts';
+import { idOfPlace, MORE_PAGES, runOfFile } from '../drafting.ts';
+import { type Fields, fields, identifier, isFields, items, number, text } from '../fields.ts';
+import type { Importer, RecordHandler, Sink, StepDraft } from '../importer.ts';
+import { isCutOff, readUsage } from '../model-call.ts';
+import { time } from '../time.ts';
+import { content } from './content.ts';
+import { checkContract } from './contract.ts';
+import { onNotice } from './notices.ts';
+import { bodyOf, errorIn, finalToolMessages, metadataOf, ROOT } from './records.ts';
+import { type Event, moment, phaseOf, type Run, STATUSES, toolResult } from './run.ts';
+import { onSubagent, startedBy } from './subagents.ts';
 
 const signature = v.union([
   v.object({ event_type: v.string(), run_id: v.string(), category: v.string() }),
   v.object({ event_type: v.string(), run_id: v.string(), thread_id: v.string() }),
 ]);
 
-const REQUIRED_FIELDS = ['thread_id', 'run_id', 'seq', 'category', 'content', 'metadata', 'created_at'];
-const CATEGORIES = new Map([
-  ['run.start', 'trace'],
-  ['run.end', 'outputs'],
-  ['run.error', 'error'],
-  ['llm.human.input', 'message'],
-  ['llm.ai.response', 'message'],
-  ['llm.tool.result', 'message'],
-  ['llm.error', 'trace'],
-  ['context:memory', 'context'],
-  ['subagent.start', 'subagent'],
-  ['subagent.step', 'subagent'],
-  ['subagent.end', 'subagent'],
-  ['workspace_changes', 'workspace'],
-]);
 function endRun({ run, atMs, emit }: Event, status: StepStatus, error?: string): void {
   run.bounded = true;
   emit(run.settled ? { id: ROOT, endMs: atMs } : { id: ROOT, status, error, endMs: atMs });
@@ -40,9 +29,9 @@ function onRunEnd(event: Event): void {
   const { run, body, emit } = event;
   // A tool that raised gets no result event. Its error message is only in the final state.
   const messages = run.unanswered.size > 0 ? finalToolMessages(body) : undefined;
-  for (const callId of run.unanswered) {
+  for (const [callId, id] of run.unanswered) {
     const message = messages?.get(callId);
-    if (message) emit(toolResult(run.calls.get(callId)?.id ?? callId, message));
+    if (message) emit(toolResult(id, message));
   }
   run.unanswered.clear();
   // `run.end` always says success, also when the model never answered and the user got an apology.
@@ -91,7 +80,7 @@ function onModelResponse(event: Event): void {
     inferredTime: latencyMs === undefined,
     model,
     usage: readUsage(metadata.usage) ?? readUsage(body.usage_metadata),
-    outputCutOff: stoppedAtLimit(response.finish_reason ?? response.stop_reason),
+    outputCutOff: isCutOff(response),
   });
   if (phase) return;
   run.modelError = error;
@@ -104,7 +93,7 @@ function onModelResponse(event: Event): void {
     const answered = run.unasked.delete(callId) ? run.calls.get(callId) : undefined;
     const asked = { id: answered?.id ?? `${id}.${index}`, askedMs: atMs };
     run.calls.set(callId, asked);
-    if (!answered) run.unanswered.add(callId);
+    if (!answered) run.unanswered.set(callId, asked.id);
     // A pending draft would not replace the start that an earlier result had to assume.
     emit(toolStep(asked.id, name, callId, atMs, answered ? undefined : 'pending'));
     // Subagent events bypass the journal's buffer, so they can be in the file before the call that started them.
@@ -178,16 +167,6 @@ function onRunRow(event: Event, status: StepStatus): void {
   emit({ id: ROOT, status, error, endMs });
 }
 
-function checkContract(record: Fields, type: string, atMs: number | undefined): string | undefined {
-  const missing = REQUIRED_FIELDS.filter((field) => record[field] === undefined);
-  if (missing.length > 0) return `A run event lacks ${missing.join(', ')}.`;
-  if (atMs === undefined) return 'A run event has a time that cannot be read.';
-  const category = type.startsWith('middleware:') ? 'middleware' : CATEGORIES.get(type);
-  if (category && category !== record.category) return `A run event is not in its type's category, ${category}.`;
-  const needsObject = category === 'message' || category === 'subagent' || category === 'middleware';
-  return needsObject && !isFields(bodyOf(record)) ? 'The content of a run event is not an object.' : undefined;
-}
-
 function inRun(draft: StepDraft, run: Run): StepDraft {
   draft.runId = run.id;
   return draft;
@@ -199,8 +178,7 @@ function begin(sink: Sink): RecordHandler {
   function runOf(id: string): Run {
     let run = runs.get(id);
     if (!run) {
-      const open = { calls: new Map(), unasked: new Set<string>(), unanswered: new Set<string>() };
-      run = { id, bounded: false, settled: false, subagents: new Map(), ...open };
+      run = { id, calls: new Map(), unasked: new Set(), unanswered: new Map(), subagents: new Map() };
       runs.set(id, run);
       sink.step({ id: ROOT, runId: id, kind: 'agent', name: 'lead_agent' });
     }
@@ -208,15 +186,16 @@ function begin(sink: Sink): RecordHandler {
   }
 
   function eventOf(record: Fields, type: string, place: RecordPlace): Event {
-    const run = runOf(identifier(record.run_id) ?? `file-${place.source + 1}`);
+    const run = runOf(identifier(record.run_id) ?? runOfFile(place));
+    const seq = identifier(record.seq);
     return {
       run,
-      id: `event-${identifier(record.seq) ?? `${place.source}-${place.ranges[0]}`}`,
+      id: seq === undefined ? idOfPlace(place) : `event-${seq}`,
       type,
       atMs: time(record.created_at),
       record,
       body: fields(bodyOf(record)),
-      metadata: fields(record.metadata ?? record.event_metadata),
+      metadata: metadataOf(record),
       emit: (draft) => sink.step(inRun(draft, run), place),
       amend: (draft) => sink.step(inRun(draft, run)),
     };
@@ -235,7 +214,7 @@ function begin(sink: Sink): RecordHandler {
     if (type === undefined) {
       const status = value.run_id === undefined ? undefined : STATUSES.get(value.status);
       if (status) onRunRow(eventOf(value, '', place), status);
-      if (value.has_more === true) sink.problem('This is one page of a longer list. Open the others with it.', place);
+      if (value.has_more === true) sink.problem(MORE_PAGES, place);
       return status !== undefined || asWrapper !== null;
     }
     if (damaged && value.run_id === undefined) return true;
@@ -254,5 +233,5 @@ export const deerflowImporter: Importer = {
   recognises: (value) => v.is(signature, value),
   wrappers: ['events', 'data', 'run', 'runs'],
   begin,
-  content: deerflowContent,
+  content,
 };

@@ -1,5 +1,6 @@
 // What model providers report about a call, in the spellings that SDKs pass on.
-import { fields, isFields, number, word } from './fields.ts';
+
+import { fields, isFields, items, number, text } from './fields.ts';
 import type { Usage } from './importer.ts';
 
 export function readUsage(value: unknown): Usage | undefined {
@@ -17,11 +18,12 @@ export function readUsage(value: unknown): Usage | undefined {
   const ofOutput = fields(
     value.output_tokens_details ?? value.output_token_details ?? value.completion_tokens_details ?? value.details,
   );
-  // Anthropic alone leaves the cache out of its input count.
   const readApart = number(value.cache_read_input_tokens);
   const writtenApart = number(value.cache_creation_input_tokens);
+  // Anthropic leaves the cache out of `input_tokens`. LiteLLM passes its counts on, but has them in `prompt_tokens`.
+  const leftOut = value.prompt_tokens == null ? (readApart ?? 0) + (writtenApart ?? 0) : 0;
   return {
-    input: input === undefined ? undefined : input + (readApart ?? 0) + (writtenApart ?? 0),
+    input: input === undefined ? undefined : input + leftOut,
     output,
     cached: readApart ?? number(value.cached_input_tokens ?? ofInput.cached_tokens ?? ofInput.cache_read),
     cacheWrite:
@@ -34,9 +36,26 @@ export function readUsage(value: unknown): Usage | undefined {
   };
 }
 
-const OUTPUT_LIMITS = new Set(['length', 'max_tokens', 'max_output_tokens', 'max_completion_tokens']);
+const OUTPUT_LIMIT = /^\W*(?:length|max_(?:output_|completion_)?tokens)\b/i;
 
-/** True or nothing, so that a later record without a reason does not clear the mark. */
+/**
+ * The reason is a word, a list of them, or that list as text. True or nothing, so that a later record without a
+ * reason does not clear the mark.
+ */
 export function stoppedAtLimit(reason: unknown): true | undefined {
-  return OUTPUT_LIMITS.has(word(reason)) || undefined;
+  return OUTPUT_LIMIT.test(text(items(reason)[0] ?? reason) ?? '') || undefined;
+}
+
+/** Whether a provider's response, or what an SDK keeps of it, stopped at the output limit. */
+export function isCutOff(response: unknown): true | undefined {
+  const said = fields(response);
+  return stoppedAtLimit(
+    said.finish_reason ??
+      said.finishReason ??
+      said.stop_reason ??
+      said.stopReason ??
+      said.done_reason ??
+      fields(items(said.choices)[0]).finish_reason ??
+      fields(said.incomplete_details ?? said.incompleteDetails).reason,
+  );
 }

@@ -1,27 +1,28 @@
 // LangChain, LangGraph and LangSmith. Their "run" is our step, and their trace our run.
 import * as v from 'valibot';
-import type { StepContent, StepKind, StepStatus } from '../../src/model/step.ts';
-import type { Wrapper } from '../read/record.ts';
+import type { StepKind, StepStatus } from '../../../src/model/step.ts';
+import type { Wrapper } from '../../read/record.ts';
+import { statusOfError } from '../control-flow.ts';
 import {
   contentText,
-  epochTime,
   errorText,
   type Fields,
   fields,
   identifier,
   isFields,
   items,
-  merged,
   number,
-  recorded,
   text,
   word,
-} from './fields.ts';
-import type { Importer, RecordHandler, Sink, StepDraft, Usage } from './importer.ts';
-import { readUsage, stoppedAtLimit } from './model-usage.ts';
+} from '../fields.ts';
+import type { Importer, RecordHandler, Sink, StepDraft, Usage } from '../importer.ts';
+import { isCutOff, readUsage } from '../model-call.ts';
+import { epochTime } from '../time.ts';
+import { content } from './content.ts';
+import { documentsOf, given, metadataOf, toolResultOf, withoutStack } from './records.ts';
 
 const has = (...keys: string[]) => v.union(keys.map((key) => v.object({ [key]: v.unknown() })));
-const Run = [
+const signature = [
   v.object({ run_type: v.string() }),
   has('id', 'run_id'),
   has('start_time', 'dotted_order', 'child_runs', 'trace_id'),
@@ -34,54 +35,28 @@ const KINDS = new Map<string, StepKind>([
   ['retriever', 'retrieval'],
 ]);
 
-// Python opens with the class. JavaScript opens with the message, and names the class after a blank line.
-const CONTROL_FLOW =
-  /(?:^|\n\n)(?:(ParentCommand)|(GraphInterrupt|NodeInterrupt|GraphDrained)|CancelledError|KeyboardInterrupt|GeneratorExit)(?:[:(\r\n]|$)/;
-const STACK = /\n\s+at |Traceback \(most recent call last\)/;
 const PLUMBING =
   /^(?:Runnable|Channel(?:Write|Read)|Branch<|__|_write$|(?:agent|model|model_request|tools|call_model)$)/;
 const MIDDLEWARE = /Middleware\b|\.(?:before|after|a?wrap)_(?:agent|model|tool)/;
 /** A segment of `dotted_order` is a time, a Z and an id. */
 const SEGMENT_TIME = /^\d{8}T\d+Z/;
 
-/** Python's `str` turns a missing value into a word. */
-function given(value: unknown): unknown {
-  return value === 'None' || value === null || value === '' ? undefined : value;
-}
-
 /** The ids from the root down to the run itself, as far as `dotted_order` tells. */
 function lineage(run: Fields): string[] {
   return (text(run.dotted_order)?.split('.') ?? []).map((segment) => segment.replace(SEGMENT_TIME, ''));
 }
 
-function metadataOf(run: Fields): Fields {
-  return fields(fields(run.extra).metadata ?? run.custom_metadata ?? run.metadata);
-}
-
-function messageBody(message: unknown): Fields {
-  const outer = fields(message);
-  return outer.lc ? fields(outer.kwargs) : outer;
+/** The microseconds in the run's own segment of `dotted_order`. */
+function counterOf(run: Fields): number | undefined {
+  const order = text(run.dotted_order);
+  if (!order) return undefined;
+  const segment = order.lastIndexOf('.') + 1;
+  return number(order.slice(segment + 18, segment + 21));
 }
 
 function firstGeneration(outputs: Fields): Fields {
   const first = items(outputs.generations)[0];
   return fields(Array.isArray(first) ? first[0] : first);
-}
-
-/** A tool's result, out of the tool message that may hold it. */
-function toolResult(outputs: unknown): { output: unknown; message: Fields } {
-  const output = isFields(outputs) && 'output' in outputs ? outputs.output : unlessEmpty(outputs);
-  const body = messageBody(output);
-  return 'tool_call_id' in body ? { output: body.content, message: body } : { output, message: fields(null) };
-}
-
-/** Hidden payloads are uploaded as `{}`. */
-function unlessEmpty(value: unknown): unknown {
-  return isFields(value) && Object.keys(value).length === 0 ? undefined : given(value);
-}
-
-function documentsOf(outputs: unknown): unknown {
-  return fields(outputs).documents ?? toolResult(outputs).output;
 }
 
 /** The service writes 0 for "not recorded". */
@@ -94,7 +69,8 @@ function describeModelCall(draft: StepDraft, run: Fields): void {
   const outputs = fields(run.outputs);
   const metadata = metadataOf(run);
   const generation = firstGeneration(outputs);
-  const message = messageBody(generation.message);
+  const answer = fields(generation.message);
+  const message = answer.lc ? fields(answer.kwargs) : answer;
   const response = fields(message.response_metadata);
   const parameters = fields(fields(run.extra).invocation_params);
   const summary = fields(outputs.llm_output ?? outputs.llmOutput);
@@ -111,21 +87,15 @@ function describeModelCall(draft: StepDraft, run: Fields): void {
     spent(run.token_usage);
   draft.costUsd =
     number(costs.total_cost) || (number(costs.prompt_cost) ?? 0) + (number(costs.completion_cost) ?? 0) || undefined;
-  draft.outputCutOff = stoppedAtLimit(
-    response.finish_reason ??
-      response.stop_reason ??
-      fields(generation.generation_info ?? generation.generationInfo).finish_reason ??
-      fields(items(outputs.choices)[0]).finish_reason ??
-      fields(outputs.incomplete_details ?? response.incomplete_details).reason ??
-      outputs.stop_reason,
-  );
+  draft.outputCutOff =
+    isCutOff(response) ?? isCutOff(generation.generation_info ?? generation.generationInfo) ?? isCutOff(outputs);
 }
 
 function describeToolCall(draft: StepDraft, run: Fields): void {
-  const { output, message } = toolResult(run.outputs);
+  const { output, message, failed } = toolResultOf(run.outputs);
   draft.output = output;
-  draft.callId = text(message.tool_call_id ?? fields(run.extra).tool_call_id);
-  if (word(message.status) !== 'error') return;
+  draft.callId = text(message?.tool_call_id ?? fields(run.extra).tool_call_id);
+  if (!failed) return;
   draft.status = 'error';
   draft.error ??= contentText(output);
 }
@@ -152,8 +122,8 @@ function describeStructure(draft: StepDraft, run: Fields, type: string): void {
 }
 
 function statusOf(run: Fields, error: string | undefined, ended: boolean): StepStatus {
-  const flow = error && CONTROL_FLOW.exec(error);
-  if (flow) return flow[1] ? 'ok' : flow[2] ? 'paused' : 'cancelled';
+  const raised = error && statusOfError(error);
+  if (raised && raised !== 'error') return raised;
   const status = word(run.status);
   if (status === 'interrupted') return 'paused';
   if (error || status === 'error') return 'error';
@@ -190,10 +160,10 @@ function begin(sink: Sink): RecordHandler {
       id,
       runId: identifier(given(run.trace_id) ?? ancestors[0]) ?? lineage(run)[0],
       parentId,
-      kind,
+      kind: type ? kind : undefined,
       name: text(run.name),
       status,
-      error: status === 'error' ? error?.split(STACK, 1)[0] || error : undefined,
+      error: error && status === 'error' ? withoutStack(error) : undefined,
       startMs,
       // JavaScript keeps a counter in the microseconds of the start.
       endMs: startMs && endMs && endMs < startMs && startMs - endMs < 1 ? startMs : endMs,
@@ -209,7 +179,6 @@ function begin(sink: Sink): RecordHandler {
 
     const isNested = key === 'child_runs' && wrapper !== null;
     const isRoot = type !== '' && !parentId && !isNested && (draft.runId ?? id) === id;
-    if (!type) draft.kind = undefined;
     // A patch that comes before its post may be of any kind.
     const isUnknown = !type && !post;
     if (kind === 'model' || (isUnknown && (fields(run.outputs).generations || fields(run.outputs).choices))) {
@@ -235,74 +204,12 @@ function begin(sink: Sink): RecordHandler {
   };
 }
 
-/** The microseconds in the run's own segment of `dotted_order`. */
-function counterOf(run: Fields): number | undefined {
-  const order = text(run.dotted_order);
-  if (!order) return undefined;
-  const segment = order.lastIndexOf('.') + 1;
-  return number(order.slice(segment + 18, segment + 21));
-}
-
-function modelContent(run: Fields): StepContent {
-  const inputs = fields(run.inputs);
-  const outputs = fields(run.outputs);
-  const prompts = items(inputs.messages);
-  // Messages come as a batch, nearly always of one conversation.
-  const messages = prompts.length === 1 && Array.isArray(prompts[0]) ? prompts[0] : inputs.messages;
-  const answers = items(outputs.generations ?? outputs.choices)
-    .flat()
-    .map((answer) => fields(answer).message ?? fields(answer).text ?? answer);
-  return {
-    input: inputs.system || inputs.instructions ? inputs : (messages ?? inputs.prompts ?? unlessEmpty(run.inputs)),
-    output: answers.length > 0 ? answers : unlessEmpty(run.outputs),
-  };
-}
-
-function payloads(run: Fields, kind?: StepKind): StepContent {
-  const input = given(run.inputs);
-  if (kind === 'model') return modelContent(run);
-  if (kind === 'retrieval') return { input, output: documentsOf(run.outputs) };
-  if (kind !== 'tool') return { input, output: unlessEmpty(run.outputs) };
-  const { output, message } = toolResult(run.outputs);
-  const isWrapped = Object.keys(fields(input)).join() === 'input';
-  return {
-    input: isWrapped ? fields(input).input : input,
-    output,
-    error: word(message.status) === 'error' ? contentText(output) : undefined,
-    attributes: { artifact: message.artifact },
-  };
-}
-
 export const langchainImporter: Importer = {
   format: 'langchain',
   name: 'LangChain / LangSmith',
-  recognises: (value) => Run.every((part) => v.is(part, value)),
+  recognises: (value) => signature.every((part) => v.is(part, value)),
   wrappers: ['child_runs', 'runs', 'post', 'patch', 'items'],
   idsAreGlobal: true,
   begin,
-  content(records, step) {
-    const run = merged(records.map((record) => withoutEmptyPayloads(fields(record))));
-    const content = payloads(run, step?.kind);
-    const error = errorText(given(run.error));
-    const isControlFlow = error !== undefined && CONTROL_FLOW.test(error);
-    return {
-      ...content,
-      error: isControlFlow ? undefined : (error ?? content.error),
-      attributes: recorded({
-        run_type: run.run_type,
-        control_flow: isControlFlow ? error.split(STACK, 1)[0].trim() : undefined,
-        tags: items(run.tags).length > 0 ? run.tags : undefined,
-        ...content.attributes,
-        ...metadataOf(run),
-        ...recorded(fields(run.extra), 'metadata'),
-        feedback: run.feedback_stats,
-      }),
-    };
-  },
+  content,
 };
-
-/** So that a patch with `inputs: {}` does not erase what its post held. */
-function withoutEmptyPayloads(run: Fields): Fields {
-  const blank = run.run_type ? [] : ['inputs', 'outputs', 'extra'].filter((key) => !unlessEmpty(run[key]));
-  return recorded(run, ...blank);
-}

@@ -1,29 +1,17 @@
 // Claude Code and Claude Agent SDK logs. They hold messages, not spans: turns, model calls and tool calls are built
 // from the order and the times of the lines.
 import * as v from 'valibot';
-import type { StepContent } from '../../src/model/step.ts';
-import type { RecordPlace } from '../read/record.ts';
-import {
-  contentText,
-  errorText,
-  type Fields,
-  fields,
-  flag,
-  identifier,
-  isFields,
-  items,
-  merged,
-  number,
-  recorded,
-  text,
-  time,
-  word,
-} from './fields.ts';
-import type { Importer, RecordHandler, Sink, StepDraft } from './importer.ts';
-import { readUsage, stoppedAtLimit } from './model-usage.ts';
+import type { RecordPlace } from '../../read/record.ts';
+import { idOfPlace, phaseOfTool } from '../drafting.ts';
+import { type Fields, fields, flag, identifier, isFields, number, text } from '../fields.ts';
+import type { Importer, RecordHandler, Sink, StepDraft } from '../importer.ts';
+import { isCutOff, readUsage } from '../model-call.ts';
+import { time } from '../time.ts';
+import { content } from './content.ts';
+import { blocksOf, isToolResult, isToolUse, lineError, resultError, textOf } from './records.ts';
 
 const spoken = { type: v.picklist(['user', 'assistant']), message: v.object({ content: v.unknown() }) };
-const Line = v.union([
+const signature = v.union([
   v.object({ ...spoken, uuid: v.string(), sessionId: v.string() }),
   v.object({ ...spoken, session_id: v.string() }),
 ]);
@@ -39,38 +27,13 @@ interface Thread {
   runId: string;
   isSubagent: boolean;
   /** The step that holds what happens next: a turn, or the sub-agent itself. */
-  holder?: { id: string; endMs?: number; isTurn: boolean; failed?: boolean };
+  holder?: { id: string; endMs?: number; isTurn: boolean };
   turns: number;
   lastMs?: number;
   /** What the model has been told since it last spoke. */
   news: RecordPlace[];
   failed?: boolean;
   costUsd?: number;
-}
-
-const blocksOf = (line: Fields) => items(fields(line.message).content).map(fields);
-const textOf = (line: Fields) => contentText(fields(line.message).content);
-const isToolUse = (block: Fields) => block.type === 'tool_use';
-const isToolResult = (block: Fields) => block.type === 'tool_result';
-const isApiError = (line: Fields) => flag(line.isApiErrorMessage) || (line.type === 'assistant' && !!text(line.error));
-
-function lineError(line: Fields): string | undefined {
-  if (isApiError(line)) return errorText(line.error, line.apiErrorStatus, textOf(line)) ?? 'API error';
-  if (line.subtype === 'api_error') {
-    const error = fields(line.error);
-    return errorText(error.status, error.message ?? error.error ?? line.cause ?? text(line.error)) ?? 'API error';
-  }
-  if (line.type === 'result' && (flag(line.is_error) || word(line.subtype).startsWith('error'))) {
-    const cause = line.subtype === 'success' ? line.api_error_status : line.subtype;
-    return errorText(cause, contentText(line.errors) ?? line.result) ?? 'Error';
-  }
-  const hook = fields(line.attachment);
-  if (!/^hook_.*error/.test(word(hook.type))) return undefined;
-  return errorText(hook.type, fields(hook.blockingError).blockingError ?? hook.stderr ?? hook.content);
-}
-
-function resultError(block: Fields): string | undefined {
-  return flag(block.is_error) ? contentText(block.content)?.replace(/<\/?tool_use_error>/g, '') : undefined;
 }
 
 function begin(sink: Sink): RecordHandler {
@@ -126,10 +89,11 @@ function begin(sink: Sink): RecordHandler {
     return thread.holder;
   };
 
-  const makeTurn = ({ holder, runId }: Thread, turn: number) => {
-    if (holder)
-      sink.step({ id: holder.id, runId, kind: 'agent', name: 'Turn', label: `Turn ${turn}`, plumbing: false });
-    if (holder) holder.isTurn = true;
+  const makeTurn = (thread: Thread) => {
+    const { holder, runId } = thread;
+    if (!holder || holder.isTurn) return;
+    holder.isTurn = true;
+    sink.step({ id: holder.id, runId, kind: 'agent', name: 'Turn', label: `Turn ${++thread.turns}`, plumbing: false });
   };
 
   /** Stretches the holder to this line. Lines are not always in time order. */
@@ -178,7 +142,7 @@ function begin(sink: Sink): RecordHandler {
     const opens = !thread.holder || (isRequest && !thread.isSubagent);
     if (opens) openHolder(thread, line, id, at, place);
     const isPrompt = opens && isRequest && !COMMAND.test(said);
-    if (isPrompt && !thread.isSubagent) makeTurn(thread, ++thread.turns);
+    if (isPrompt) makeTurn(thread);
     for (const block of results) onToolResult(line, block, thread, at, place);
     if (!isPrompt) extend(thread, at, { status: isInterrupt ? 'cancelled' : thread.holder?.isTurn ? undefined : 'ok' });
     thread.news.push(place);
@@ -187,14 +151,14 @@ function begin(sink: Sink): RecordHandler {
   const onAssistant = (line: Fields, thread: Thread, lineId: string, at: number | undefined, place: RecordPlace) => {
     const { runId } = thread;
     const holder = thread.holder ?? openHolder(thread, line, lineId, at);
-    if (!holder.isTurn) makeTurn(thread, ++thread.turns);
+    makeTurn(thread);
     const message = fields(line.message);
     const id = identifier(message.id) ?? lineId;
     const error = lineError(line);
     const model = message.model === SYNTHETIC ? undefined : text(message.model);
     const isNotice = message.model === SYNTHETIC && !error;
     const status = error ? 'error' : flag(line.isAbortedMidStream) ? 'cancelled' : 'ok';
-    const draft: StepDraft = { id, runId, status, error, endMs: at, outputCutOff: stoppedAtLimit(message.stop_reason) };
+    const draft: StepDraft = { id, runId, status, error, endMs: at, outputCutOff: isCutOff(message) };
 
     // Every block of a reply has a line of its own, which repeats the usage so far.
     const usage = message.model === SYNTHETIC ? undefined : readUsage(message.usage);
@@ -226,7 +190,7 @@ function begin(sink: Sink): RecordHandler {
       const prompt = delegates ? text(fields(block.input).prompt) : undefined;
       if (prompt && !delegations.get(prompt)?.push(callId)) delegations.set(prompt, [callId]);
       openCalls.set(callId, { runId, prompt });
-      const phase = delegates ? 'subagent' : name?.startsWith('mcp__') ? 'mcp' : undefined;
+      const phase = delegates ? 'subagent' : phaseOfTool(name);
       // Beside the reply rather than below it, since a tool runs after the reply has ended.
       sink.step(
         { id: callId, runId, parentId: holder.id, kind: 'tool', name, phase, callId, status: 'pending', startMs: at },
@@ -277,7 +241,7 @@ function begin(sink: Sink): RecordHandler {
       titled.add(runId);
       sink.run({ id: runId, name: title }, place);
     }
-    const id = identifier(line.uuid) ?? `line-${place.line}`;
+    const id = identifier(line.uuid) ?? idOfPlace(place);
     const thread = threadOf(line, runId, id);
     const at = time(line.timestamp);
     if (!isMessage) {
@@ -292,50 +256,11 @@ function begin(sink: Sink): RecordHandler {
   };
 }
 
-function toolContent(lines: Fields[], id: string): StepContent {
-  const blocks = lines.flatMap(blocksOf);
-  const uses = blocks.filter(isToolUse);
-  const results = blocks.filter(isToolResult);
-  const use = uses.find((block) => block.id === id) ?? fields(uses[0]);
-  const result = results.find((block) => block.tool_use_id === id) ?? fields(results[0]);
-  const { cwd, toolDenialKind, toolUseResult, tool_use_result } = merged(lines);
-  return {
-    input: use.input,
-    output: result.content,
-    error: resultError(result),
-    attributes: recorded({ cwd, toolDenialKind, toolUseResult, tool_use_result }),
-  };
-}
-
 export const claudeCodeImporter: Importer = {
   format: 'claude-code',
   name: 'Claude Code',
-  recognises: (value) => v.is(Line, value),
+  recognises: (value) => v.is(signature, value),
   wrappers: [],
   begin,
-  content(records, step) {
-    const lines = records.map(fields);
-    if (step?.kind === 'tool') return toolContent(lines, step.id);
-    const heard = lines.filter((line) => line.type === 'user').map((line) => fields(line.message));
-    // A resumed session repeats lines of the one before.
-    const replies = [...new Map(lines.map((line, index) => [line.uuid ?? index, line])).values()].filter(
-      (line) => line.type === 'assistant',
-    );
-    const last = fields(lines.at(-1));
-    const error = lineError(last);
-    const attributes = recorded(merged(lines), 'type', 'message', 'uuid', 'parentUuid', 'timestamp', 'toolUseResult');
-    if (step?.kind !== 'model') {
-      const answer = replies.at(-1);
-      return { input: heard[0]?.content, output: error ? undefined : answer && textOf(answer), error, attributes };
-    }
-    const content = replies.flatMap((line) => fields(line.message).content ?? []);
-    const { stop_reason, usage } = fields(last.message);
-    const input_shown = 'Only the messages since the previous call; the log does not hold the whole prompt';
-    return {
-      input: heard.length > 0 ? heard : undefined,
-      output: error ? undefined : [{ role: 'assistant', content }],
-      error,
-      attributes: recorded({ stop_reason, usage, input_shown, ...attributes }),
-    };
-  },
+  content,
 };
