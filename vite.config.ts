@@ -4,8 +4,8 @@ import { resolve } from 'node:path';
 import { defineConfig, type Plugin, type Rolldown } from 'vite';
 import { FORMAT_NAMES } from './workers/importers/registry.ts';
 
-/** markdown-it's dependencies: see markdown-lean.ts. */
-const LEFT_OUT = ['argparse', 'entities', 'linkify-it', 'mdurl', 'punycode.js', 'uc.micro'];
+/** Its package.json names the licence, and its makers publish no notice to quote. */
+const WITHOUT_LICENCE_FILE = new Map([['@tanstack/markdown', 'MIT License. https://github.com/TanStack/markdown']]);
 
 /** Only a development dependency, but the page's price table is made from it. */
 const PRICE_SOURCE = '@pydantic/genai-prices';
@@ -42,10 +42,10 @@ function licenceNotices(): string {
   const notices = new Map<string, string[]>();
   for (const [folder, { dev, devOptional, optional, version }] of Object.entries<Record<string, unknown>>(packages)) {
     const name = folder.replace(/^.*node_modules\//, '') || 'tracefall';
-    if ((dev || devOptional || optional || LEFT_OUT.includes(name)) && name !== PRICE_SOURCE) continue;
+    if ((dev || devOptional || optional) && name !== PRICE_SOURCE) continue;
     const file = readdirSync(folder || '.').find((entry) => /^licen[cs]e/i.test(entry));
-    if (!file) throw new Error(`${folder} has no licence file`);
-    const text = reflowed(readFileSync(`${folder || '.'}/${file}`, 'utf8'));
+    const text = file ? reflowed(readFileSync(`${folder || '.'}/${file}`, 'utf8')) : WITHOUT_LICENCE_FILE.get(name);
+    if (!text) throw new Error(`${folder} has no licence file`);
     notices.set(text, [...(notices.get(text) ?? []), `${name} ${version}`]);
   }
   return [...notices].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----------\n\n');
@@ -128,7 +128,6 @@ export default defineConfig({
   base: './',
   define: { 'import.meta.env.FORMAT_NAMES': JSON.stringify(FORMAT_NAMES) },
   plugins: [workerBesidePage(), singleFile()],
-  resolve: { alias: LEFT_OUT.map((find) => ({ find, replacement: resolve('src/ui/details/markdown-lean.ts') })) },
   build: {
     // Lower targets would make the build rewrite light-dark() and class fields.
     target: ['chrome123', 'firefox128', 'safari17.5'],

@@ -1,73 +1,93 @@
-import MarkdownIt, { type Token } from 'markdown-it';
+import type { BlockNode, InlineNode, ParseOptions, TableCellNode } from '@tanstack/markdown';
+import { parseMarkdown } from '@tanstack/markdown/parser';
 import { type ComponentChild, h } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { shorten } from '../../model/format.ts';
 import { TraceText } from '../common/trace-text.tsx';
+import { parseBlock } from './markdown-blocks.ts';
+import { inlineParser } from './markdown-inline.ts';
 
-// A reference definition would swallow a line that starts with a redaction marker and a colon.
-const parser = new MarkdownIt({ html: false }).disable(['reference']);
-// Addresses are only ever shown, so they stay as written.
-parser.normalizeLink = parser.normalizeLinkText = (address) => address;
+const OPTIONS: ParseOptions = {
+  headingIds: false,
+  // Addresses are only ever shown, so they stay whatever their scheme.
+  urlTransform: (address) => address,
+  extensions: [{ name: 'trace-text', parseBlock, inlineParser }],
+};
 
-const TAGS = new Set('p ul ol li blockquote table thead tbody tr th td strong em s'.split(' '));
-const EMBEDDED_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,[\w+/=]+$/;
-const LONGEST_ADDRESS = 300;
+const TAGS = { paragraph: 'p', blockquote: 'blockquote', strong: 'strong', emphasis: 'em', strike: 's' };
+const EMBEDDED_IMAGE = /^(data:image\/(?:png|jpeg|gif|webp);base64,[\w+/=]+)(?: "(.*)")?$/;
+const LONGEST_DATA = 300;
 
 const plain = (text: string) => <TraceText text={text} />;
 const aside = (text: string) => <span class="muted">{plain(text)}</span>;
+const shown = (address: string) => (address.startsWith('data:') ? shorten(address, LONGEST_DATA) : address);
+const row = (cells: TableCellNode[], tag: string) => <tr>{cells.map((cell) => h(tag, null, draw(cell.children)))}</tr>;
 
-function leaf(token: Token): ComponentChild {
-  if (token.type === 'inline') return nodesOf(token.children ?? []);
-  if (token.type === 'code_inline') return <code>{plain(token.content)}</code>;
-  if (token.tag === 'code') return <pre class="value">{plain(token.content)}</pre>;
-  if (token.tag === 'br') return '\n';
-  if (token.tag === 'hr') return <hr />;
-  if (token.type !== 'image') return plain(token.content);
-  const address = String(token.attrGet('src'));
-  if (EMBEDDED_IMAGE.test(address)) return <img src={address} alt={token.content || 'Embedded in the message'} />;
-  return aside(`[Image not loaded: ${token.content} ${shorten(address, LONGEST_ADDRESS)}]`);
-}
-
-function branch(opening: Token, children: ComponentChild[], firstText: string): ComponentChild {
-  const { tag, markup } = opening;
-  // Models write ** for bold, so __name__ is an identifier.
-  if (markup === '__') return ['__', children, '__'];
-  if (/^h\d$/.test(tag)) return <p class="heading">{children}</p>;
-  if (tag === 'a') {
-    const address = String(opening.attrGet('href'));
-    if (markup === 'autolink') return plain(`<${firstText}>`);
-    // A marker that happens to be followed by brackets.
-    if (firstText.startsWith('REDACTED:')) return plain(`[${firstText}](${address})`);
-    return [<u key="text">{children}</u>, aside(` (${shorten(address, LONGEST_ADDRESS)})`)];
-  }
-  if (opening.hidden || !TAGS.has(tag)) return children;
-  return h(tag, tag === 'ol' ? { start: Number(opening.attrGet('start') ?? 1) } : null, children);
-}
-
-function nodesOf(tokens: Token[]): ComponentChild[] {
-  const top: ComponentChild[] = [];
-  const open: { at: number; children: ComponentChild[] }[] = [];
-  for (const [at, token] of tokens.entries()) {
-    if (token.nesting > 0) {
-      open.push({ at, children: [] });
-      continue;
+function drawNode(node: BlockNode | InlineNode): ComponentChild {
+  switch (node.type) {
+    case 'paragraph':
+    case 'blockquote':
+    case 'strong':
+    case 'emphasis':
+    case 'strike':
+      return h(TAGS[node.type], null, draw(node.children));
+    case 'heading':
+      return <p class="heading">{draw(node.children)}</p>;
+    case 'list': {
+      const items = node.items.map((item) => h('li', null, draw(item.children)));
+      return node.ordered ? <ol start={node.start}>{items}</ol> : <ul>{items}</ul>;
     }
-    const closed = token.nesting < 0 ? open.pop() : undefined;
-    const node = closed ? branch(tokens[closed.at], closed.children, tokens[closed.at + 1].content) : leaf(token);
-    (open.at(-1)?.children ?? top).push(node);
+    case 'table':
+      return (
+        <table>
+          <thead>{row(node.header, 'th')}</thead>
+          <tbody>{node.rows.map((cells) => row(cells, 'td'))}</tbody>
+        </table>
+      );
+    case 'code':
+      return (
+        <pre class="value">
+          {node.meta && aside(`${node.lang ?? ''} ${node.meta}\n`.trimStart())}
+          {plain(node.value)}
+        </pre>
+      );
+    case 'inlineCode':
+      return <code>{plain(node.value)}</code>;
+    case 'link':
+      return [
+        <u key="text">{draw(node.children)}</u>,
+        aside(` (${shown(node.href)}${node.title ? ` "${node.title}"` : ''})`),
+      ];
+    case 'image': {
+      const [, data, title] = EMBEDDED_IMAGE.exec(node.src) ?? [];
+      if (data) return <img src={data} title={title} alt={node.alt || 'Embedded in the message'} />;
+      return aside(`[Image not loaded: ${node.alt} ${shown(node.src)}]`);
+    }
+    case 'thematicBreak':
+      return <hr />;
+    case 'break':
+      return '\n';
   }
-  return top;
 }
 
-/** Runs of asterisks nest without limit, and the parser drops what lies deeper than a hundred blocks. */
-const DEEPEST = 30;
+/** Texts that touch become one, so that a marker or a search hit is not left in two halves. */
+function draw(nodes: (BlockNode | InlineNode)[]): ComponentChild[] {
+  let text = '';
+  return nodes.flatMap((node, index) => {
+    if (node.type !== 'text') return [drawNode(node)];
+    text = nodes[index - 1]?.type === 'text' ? text + node.value : node.value;
+    return nodes[index + 1]?.type === 'text' ? [] : [plain(text)];
+  });
+}
 
-function isShallow(tokens: Token[]): boolean {
-  return tokens.every((token) => token.level < DEEPEST && isShallow(token.children ?? []));
+export function drawMarkdown(text: string): ComponentChild[] {
+  const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  // The parser takes front matter and `[label]: …` lines out of a document, but not out of a quotation.
+  const [quotation] = parseMarkdown(`> ${lines.join('\n> ')}`, OPTIONS).children;
+  return quotation.type === 'blockquote' ? draw(quotation.children) : [plain(text)];
 }
 
 /** Markdown from a trace. HTML stays text, links are shown and cannot be followed, and no image is fetched. */
 export function Markdown({ text }: { text: string }) {
-  const tokens = useMemo(() => parser.parse(text, {}), [text]);
-  return <div class="markdown">{isShallow(tokens) ? nodesOf(tokens) : plain(text)}</div>;
+  return <div class="markdown">{useMemo(() => drawMarkdown(text), [text])}</div>;
 }
