@@ -1,6 +1,6 @@
 import table from './prices.json' with { type: 'json' };
 
-/** US dollars a million tokens: input, output, cache reads, cache writes. */
+/** US dollars a million tokens: input, output, cache reads, cache writes. The last two default to the first. */
 type Rates = number[];
 
 interface Tariff {
@@ -12,6 +12,9 @@ interface Tariff {
   /** Replaces `rates` for the whole of a call whose input is longer. */
   long?: { above: number; rates: Rates };
 }
+
+/** Keyed by a pattern for the start of the model's name. Most models have one plain tariff. */
+const MODELS = Object.entries<Rates | Tariff[]>(table.models);
 
 export interface Tokens {
   /** Includes `cached` and `cacheWrite`. */
@@ -35,7 +38,8 @@ const DAY_MS = 86_400_000;
 const FIRST_PRICED_MS = Date.UTC(2020, 0, 1);
 
 function tariffsOf(name: string): Tariff[] | undefined {
-  return table.models.find(({ match }) => new RegExp(`^(?:${match})`).test(name))?.tariffs;
+  const prices = MODELS.find(([pattern]) => new RegExp(`^(?:${pattern})`).test(name))?.[1];
+  return prices && (typeof prices[0] === 'number' ? [{ rates: prices as Rates }] : (prices as Tariff[]));
 }
 
 /** Null for a model that is not in the table. A router's or a cloud's spelling gets the maker's own price. */
@@ -53,9 +57,10 @@ export function pricerOf(model: string): Pricer | null {
     const holds = ({ hours }: Tariff, index: number) =>
       at >= starts[index] && (!hours || (at % DAY_MS >= hours[0] && at % DAY_MS < hours[1]));
     const { rates, long } = tariffs.findLast(holds) ?? tariffs[0];
-    const rate = long && input / calls > long.above ? long.rates : rates;
+    const [inputRate, outputRate, readRate = inputRate, writeRate = inputRate] =
+      long && input / calls > long.above ? long.rates : rates;
     const fresh = Math.max(0, input - cached - cacheWrite);
-    const written = (cacheWrite - cacheWriteHour) * rate[3] + cacheWriteHour * HOUR_WRITE_FACTOR * rate[0];
-    return (fresh * rate[0] + output * rate[1] + cached * rate[2] + written) / 1e6;
+    const written = (cacheWrite - cacheWriteHour) * writeRate + cacheWriteHour * HOUR_WRITE_FACTOR * inputRate;
+    return (fresh * inputRate + output * outputRate + cached * readRate + written) / 1e6;
   };
 }
