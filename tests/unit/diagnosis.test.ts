@@ -179,6 +179,18 @@ describe('a turn limit', () => {
     expect(await blame(limited(...repeated(3, () => call('read', 'same')), ...varied))).toBe('step-limit@0');
   });
 
+  test('is traced to the first call of a long loop', async () => {
+    const { diagnosis, detail } = await verdict(limited(...repeated(6000, () => call('poll', 1))));
+    expect(diagnosis?.step).toBe(2);
+    expect(phraseText(detail)).toBe('It made the same call 6,000 times, then ran out of turns.');
+  });
+
+  test('does not call a long row of failures identical when the last differs', async () => {
+    const lines = repeated(6000, (n) => call('refund', n === 5999 ? 2 : 1, '401 Unauthorized'));
+    const { diagnosis } = await verdict(['agent a: 401 Unauthorized', ...lines]);
+    expect(diagnosis).toMatchObject({ cause: 'auth', step: 2, identical: false });
+  });
+
   test('is a less certain loop when no input was recorded', async () => {
     const { diagnosis } = await verdict(limited(...repeated(3, () => call('poll', undefined))));
     expect(diagnosis).toMatchObject({ cause: 'loop', identical: false, confidence: 'medium' });
@@ -194,6 +206,13 @@ describe('hints', () => {
     expect([outcome, diagnosis, hints.length]).toEqual(['ok', null, 1]);
     expect((await answering('I couldn’t find that.')).hints).toEqual([]);
   });
+
+  test.each(['Leider wurde nichts gefunden.', 'Je ne trouve rien.', '没有找到结果。'])(
+    'do not accuse %j',
+    async (answer) => {
+      expect((await answering(answer)).hints).toEqual([]);
+    },
+  );
 
   test('flag an error inside a call marked fine', async () => {
     const { hints } = await verdict([['tool sql', { output: 'Error: no such table' }]]);

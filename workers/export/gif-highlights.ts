@@ -1,5 +1,6 @@
 import type { Beat } from '../../src/model/replay.ts';
 import type { StepIndex } from '../../src/model/step.ts';
+import { kept } from '../analyze/maps.ts';
 
 const MOST_FAILURES = 4;
 
@@ -17,8 +18,7 @@ export function pickHighlights(beats: Beat[], most: number): number[] {
     const isNew = !seen.has(route);
     seen.add(route);
     const isLandmark = index === 0 || index >= beats.length - 2 || index === lastFailure;
-    const call = calls.get(step) ?? { worth: 0, beats: [] };
-    calls.set(step, call);
+    const call = kept(calls, step, () => ({ worth: 0, beats: [] }));
     call.beats.push(index);
     const isTelling = isNew && move === 'failure' && ++failures <= MOST_FAILURES;
     const worth = isLandmark ? 8 : isTelling ? 6 : (isNew && move !== 'failure' ? 3 : 0) + (loop ? 1 : 0);

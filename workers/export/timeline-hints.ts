@@ -1,8 +1,7 @@
 // Redaction, and Structure only above all, can take from an error the words that its diagnosis rests on.
 import type { Cause } from '../../src/model/diagnosis.ts';
-import { asText } from '../../src/model/json.ts';
 import type { StepIndex } from '../../src/model/step.ts';
-import { causeNamedBy, causeOfRejection, httpStatusIn, isRejection } from '../analyze/diagnosis/classify.ts';
+import { causeNamedBy, httpStatusIn, isRejection, readRejection } from '../analyze/diagnosis/classify.ts';
 import { ERROR_HEAD } from '../assemble/judge.ts';
 import type { TraceView } from '../session/context.ts';
 
@@ -31,8 +30,6 @@ export function errorHint(recorded: string | undefined, exported: string | undef
 
 /** As `errorHint`, but a check may give its reason in its output or its name, which Structure only leaves out. */
 export async function stepHint(view: TraceView, raw: TraceView, step: StepIndex, exported: string | undefined) {
-  const recorded = raw.trace.steps.error[step];
-  if (view.mode !== 'structure' || !isRejection(raw.trace, step)) return errorHint(recorded, exported);
-  const { error = '', output } = await raw.content(step);
-  return phraseOf(causeOfRejection(raw.trace, step, `${recorded ?? ''} ${error} ${asText(output)}`));
+  if (view.mode === 'structure' && isRejection(raw.trace, step)) return phraseOf(await readRejection(raw, step));
+  return errorHint(raw.trace.steps.error[step], exported);
 }

@@ -1,5 +1,7 @@
 // Sub-agents that ran side by side start in an order that is chance. They are put in one order before steps are aligned.
+
 import type { StepTable } from '../../assemble/trace.ts';
+import { addTo } from '../maps.ts';
 import type { Item } from './items.ts';
 import { pairFreely } from './parallel.ts';
 
@@ -39,7 +41,7 @@ function familyOf(items: Item[]): Family {
   const ancestors: Item[] = [];
   for (const item of items) {
     const parent = item.depth > 0 ? ancestors[item.depth - 1] : undefined;
-    if (!family.get(parent)?.push(item)) family.set(parent, [item]);
+    addTo(family, parent, item);
     ancestors[item.depth] = item;
   }
   return family;
@@ -56,8 +58,7 @@ function racesIn({ startMs, endMs, nameId }: StepTable, family: Family): Map<str
       const runners = siblings.slice(first, end);
       if (runners.length < 2 || !runners.some((runner) => family.has(runner))) continue;
       const names = `${runners.map(({ step }) => nameId[step]).sort()}`;
-      const race = { siblings, first, runners };
-      if (!races.get(names)?.push(race)) races.set(names, [race]);
+      addTo(races, names, { siblings, first, runners });
     }
   }
   return races;

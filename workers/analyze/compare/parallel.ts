@@ -1,13 +1,15 @@
 // Which of several simultaneous calls started first is chance, and so no difference between runs.
-import { Kind } from '../../../src/model/step.ts';
+
 import type { StepTable } from '../../assemble/trace.ts';
+import { addTo } from '../maps.ts';
+import { isToolLike } from '../statistics/calls.ts';
 import type { Item } from './items.ts';
 
 export type Row = [before: Item | undefined, after: Item | undefined];
 
 /** Pairs neighbouring tool calls afresh, regardless of order, where either run made them all at once. */
 export function repairParallelCalls(steps: StepTable, rows: Row[]): Row[] {
-  const isCall = (item?: Item) => !item || [Kind.tool, Kind.retrieval].includes(steps.kind[item.step]);
+  const isCall = (item?: Item) => !item || isToolLike(steps, item.step);
   const repaired: Row[] = [];
   for (let first = 0; first < rows.length; ) {
     let end = first;
@@ -36,11 +38,7 @@ export function pairFreely(a: Item[], b: Item[], likeness = ({ shape }: Item) =>
   const free = new Set(b);
   for (const keyOf of [(item: Item) => `${likeness(item)} ${item.input}`, (item: Item) => `${likeness(item)}`]) {
     const waiting = new Map<string, Item[]>();
-    for (const item of [...free].reverse()) {
-      const like = waiting.get(keyOf(item)) ?? [];
-      waiting.set(keyOf(item), like);
-      like.push(item);
-    }
+    for (const item of [...free].reverse()) addTo(waiting, keyOf(item), item);
     a.forEach((item, index) => {
       const partner = rows[index][1] ?? waiting.get(keyOf(item))?.pop();
       rows[index][1] = partner;

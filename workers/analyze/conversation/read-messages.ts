@@ -82,8 +82,7 @@ function readMessage(value: Fields): Message | undefined {
 
   // Items of the Responses API, and bare blocks of a reply.
   const type = typeOf(value);
-  const named =
-    'id' in value || 'call_id' in value || 'callId' in value || 'toolCallId' in value || 'tool_use_id' in value;
+  const named = ['id', 'call_id', 'callId', 'toolCallId', 'tool_use_id'].some((key) => key in value);
   if (isBareCall(value)) return { role: 'assistant', parts: [readToolCall(value)] };
   if (TOOL_RESULT.test(type) && named) return { role: 'tool', parts: readToolResult(value) };
   if ((TOOL_CALL.test(type) && named) || REASONING.test(type)) return { role: 'assistant', parts: readParts(value) };

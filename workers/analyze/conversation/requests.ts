@@ -1,9 +1,11 @@
 // Which step ran which of a model's tool requests.
+
 import type { Message, Part } from '../../../src/model/conversation.ts';
 import { Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { inputKey } from '../input-key.ts';
+import { addTo } from '../maps.ts';
 import { isModelCall, isToolLike } from '../statistics/calls.ts';
 import { readMessages } from './read-messages.ts';
 
@@ -77,7 +79,7 @@ export async function pairRequests(
   const HANDOFF = 'transfer_to_';
   for (const step of stepsAnswering(steps, run, call)) {
     const name = steps.kind[step] === Kind.handoff ? HANDOFF : view.name(step);
-    if (!taken.has(step)) free.get(name)?.push(step) ?? free.set(name, [step]);
+    if (!taken.has(step)) addTo(free, name, step);
   }
   const inputs = new Map<StepIndex, string | undefined>();
   const unpaired = requests.filter((request) => !pairs.has(request));

@@ -1,4 +1,5 @@
 import type { Cause, DiagnosisApi } from '../../../src/model/diagnosis.ts';
+import { runOf } from '../../assemble/trace.ts';
 import type { Context } from '../../session/context.ts';
 import { diagnose } from './diagnose.ts';
 import { roleOf } from './role.ts';
@@ -22,8 +23,8 @@ export function createDiagnosisApi(context: Context): DiagnosisApi {
     verdict: (run) => verdictOf(context.raw(), context.screen(), context.raw().trace.runs[run]),
     async role(step) {
       const raw = context.raw();
-      const run = raw.trace.runs.find(({ firstStep, stepCount }) => step >= firstStep && step < firstStep + stepCount);
-      return run ? roleOf(raw, context.screen(), run, step) : null;
+      const exists = step >= 0 && step < raw.trace.steps.count;
+      return exists ? roleOf(raw, context.screen(), runOf(raw.trace, step), step) : null;
     },
   };
 }

@@ -1,7 +1,11 @@
 // What kind of failure an error's text and its step describe.
+
 import type { Cause } from '../../../src/model/diagnosis.ts';
+import { asText } from '../../../src/model/json.ts';
 import { Kind, NO_STEP, Phase, Result, type StepIndex } from '../../../src/model/step.ts';
 import type { Trace } from '../../assemble/trace.ts';
+import type { TraceView } from '../../session/context.ts';
+import { isToolLike } from '../statistics/calls.ts';
 
 const READ_CHARACTERS = 2000;
 
@@ -88,11 +92,17 @@ export function isRejection({ steps }: Trace, step: StepIndex): boolean {
 }
 
 /** What a check objected to, given all that it said. */
-export function causeOfRejection(trace: Trace, check: StepIndex, said: string): Cause {
+function causeOfRejection(trace: Trace, check: StepIndex, said: string): Cause {
   if (/unsupported.?claim|hallucinat|ungrounded|not grounded/i.test(said)) return 'unsupported-claim';
   if (/mismatched.?reference/i.test(said)) return 'mismatched-reference';
   const blocks = GUARDRAIL.test(`${trace.strings[trace.steps.nameId[check]]} ${said}`);
   return blocks || trace.steps.judges[check] === NO_STEP ? 'guardrail' : 'validation';
+}
+
+/** A check may give its reason in its output as well as in its error. */
+export async function readRejection(raw: TraceView, check: StepIndex): Promise<Cause> {
+  const { error = '', output } = await raw.content(check);
+  return causeOfRejection(raw.trace, check, `${raw.trace.steps.error[check] ?? ''} ${error} ${asText(output)}`);
 }
 
 function isSubagent({ steps }: Trace, step: StepIndex): boolean {
@@ -111,7 +121,7 @@ export function causeOf(trace: Trace, step: StepIndex, error = trace.steps.error
   if (isRejection(trace, step)) return causeOfRejection(trace, step, error ?? '');
   if (steps.phase[step] === Phase.memory) return 'memory-error';
   const kind = steps.kind[step];
-  const calls = kind === Kind.tool || kind === Kind.retrieval || steps.phase[step] === Phase.mcp;
+  const calls = isToolLike(steps, step) || steps.phase[step] === Phase.mcp;
   const named = causeNamedBy(error);
   if (named === 'timeout' && kind !== Kind.model && isSubagent(trace, step)) return 'subagent-timeout';
   if (named === 'bad-arguments' && !calls) return kind === Kind.model ? 'provider-error' : 'validation';

@@ -2,6 +2,7 @@ import { BASES, type Blame, type Diagnosis } from '../../../src/model/diagnosis.
 import { NO_STEP } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
+import { kept } from '../maps.ts';
 import { causeOf } from './classify.ts';
 import { descend } from './origin.ts';
 import { type Case, type Finding, RULES } from './rules.ts';
@@ -48,7 +49,5 @@ const diagnoses = new WeakMap<Run, Promise<Diagnosis | null>>();
 /** Null for a run that finished or waits on purpose, and where nothing shows why it failed. */
 export async function diagnose(raw: TraceView, run: Run): Promise<Diagnosis | null> {
   if (run.outcome === 'ok' || run.outcome === 'recovered') return null;
-  const diagnosis = diagnoses.get(run) ?? applyRules(raw, run);
-  diagnoses.set(run, diagnosis);
-  return diagnosis;
+  return kept(diagnoses, run, () => applyRules(raw, run));
 }

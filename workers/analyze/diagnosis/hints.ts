@@ -7,9 +7,16 @@ import { findAnswer } from '../story/exchange.ts';
 import { findRetries, isCall, lastStep, stepsOf } from './origin.ts';
 import { link, opening, times } from './words.ts';
 
-/** English only: an answer in another language that admits to finding nothing still gets the hint. */
 const ADMITS_NOTHING =
   /\b(?:no|none|nothing|cannot|unable|sorry|unfortunately|empty|zero|not (?:find|found|able|sure|have|available|know|contain))\b|n['’]t\b/i;
+
+const ENGLISH = /\b(?:the|and|you|your|is|are|for|has|be|at|it|this|that|with|from|have|here|there|found|costs?)\b/i;
+
+/** Only in English can an admission be recognised, so other prose gets the benefit of the doubt. */
+function mayAdmitNothing(answer: string): boolean {
+  const isProse = /\p{L}{2} \p{L}{2}|[^\P{L}a-z]/iu.test(answer);
+  return ADMITS_NOTHING.test(answer) || (isProse && !ENGLISH.test(answer));
+}
 
 async function answeredFromNothing(raw: TraceView, view: TraceView, run: Run) {
   const { steps, strings } = raw.trace;
@@ -21,7 +28,7 @@ async function answeredFromNothing(raw: TraceView, view: TraceView, run: Run) {
       strings[steps.nameId[last]],
     );
   const answer = acts ? null : await findAnswer(raw, run);
-  if (!answer || ADMITS_NOTHING.test(answer.text)) return null;
+  if (!answer || mayAdmitNothing(answer.text)) return null;
   return [
     opening(view, last),
     ' returned nothing, yet ',

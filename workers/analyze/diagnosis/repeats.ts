@@ -1,8 +1,10 @@
 // Calls that were made again and again.
+
 import { isFailure, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { inputKey } from '../input-key.ts';
+import { kept } from '../maps.ts';
 import { causeNamedBy } from './classify.ts';
 import { isCall, stepsOf, worked } from './origin.ts';
 
@@ -14,8 +16,8 @@ export interface Attempts {
 /** A loop must reach into this many last calls: repeats that the agent moved on from did not stop it. */
 const LAST_CALLS = 4;
 const SHORTEST_LOOP = 3;
-/** Bounds the reading. A longer loop is reported from this many calls before its end. */
-const MOST_CALLS_READ = 5000;
+/** Reading stops once this many calls in a row are like none of the last. */
+const LONGEST_PAUSE = 5000;
 
 /** The failures of one name and kind that lead up to `last` with no success between them. */
 export function failureStreak({ steps }: Trace, run: Run, last: StepIndex): StepIndex[] {
@@ -34,7 +36,7 @@ export function failureStreak({ steps }: Trace, run: Run, last: StepIndex): Step
 export async function compareInputs(raw: TraceView, attempts: StepIndex[]): Promise<Attempts> {
   const first = attempts.length > 1 ? inputKey(await raw.content(attempts[0])) : undefined;
   let identical = first !== undefined;
-  for (const step of attempts.slice(1, MOST_CALLS_READ)) identical &&= inputKey(await raw.content(step)) === first;
+  for (const step of attempts.slice(1)) identical &&= inputKey(await raw.content(step)) === first;
   return { attempts, identical };
 }
 
@@ -46,18 +48,18 @@ export async function findLoop(raw: TraceView, run: Run, end: StepIndex): Promis
   const tail = calls.slice(-LAST_CALLS);
   const names = new Set(tail.map((step) => steps.nameId[step]));
   const groups = new Map<string, Attempts>();
-  for (const step of calls.filter((call) => names.has(steps.nameId[call])).slice(-MOST_CALLS_READ)) {
+  let pause = 0;
+  for (const step of calls.reverse()) {
+    if (!names.has(steps.nameId[step])) continue;
     const input = inputKey(await raw.content(step));
     const key = `${steps.nameId[step]} ${input}`;
-    const group = groups.get(key) ?? { attempts: [], identical: input !== undefined };
-    group.attempts.push(step);
-    groups.set(key, group);
+    if (step >= tail[0]) kept(groups, key, () => ({ attempts: [], identical: input !== undefined }));
+    if (groups.get(key)?.attempts.push(step)) pause = 0;
+    else if (++pause === LONGEST_PAUSE) break;
   }
-  let loop: Attempts | null = null;
-  for (const group of groups.values()) {
-    const { length } = group.attempts;
-    const longest = length >= SHORTEST_LOOP && length > (loop?.attempts.length ?? 0);
-    if (longest && group.attempts[length - 1] >= tail[0]) loop = group;
-  }
-  return loop;
+  for (const { attempts } of groups.values()) attempts.reverse();
+  const [loop] = [...groups.values()].sort(
+    (a, b) => b.attempts.length - a.attempts.length || a.attempts[0] - b.attempts[0],
+  );
+  return loop.attempts.length >= SHORTEST_LOOP ? loop : null;
 }

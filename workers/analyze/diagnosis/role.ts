@@ -48,12 +48,12 @@ export async function roleOf(raw: TraceView, view: TraceView, run: Run, step: St
   if (diagnosis?.attempts.includes(step)) {
     const check = diagnosis.evidence.find((shown) => isRejection(view.trace, shown));
     const stuck = `The agent made this call ${times(diagnosis.attempts.length)} instead of moving on.`;
+    const isBad = run.outcome === 'failed' || failed;
     const said = await errorOf(diagnosis.basis === 'verdict' ? (check ?? step) : step);
     return {
-      tone: run.outcome === 'failed' || failed ? 'bad' : 'warn',
-      title: run.outcome === 'failed' || failed ? 'Why this failed' : 'Where the run stopped',
-      message:
-        said || (diagnosis.cause === 'loop' ? stuck : `It ${whatHappened(view, diagnosis, diagnosis.httpStatus)}.`),
+      tone: isBad ? 'bad' : 'warn',
+      title: isBad ? 'Why this failed' : 'Where the run stopped',
+      message: said || (diagnosis.cause === 'loop' ? stuck : `It ${whatHappened(view, diagnosis)}.`),
       note: attemptNote(diagnosis, step),
     };
   }

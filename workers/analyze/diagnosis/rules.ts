@@ -1,10 +1,9 @@
 // The first rule that finds something gives the diagnosis. docs/diagnosis.md describes them in the same order.
 import type { Basis, Blame, Diagnosis } from '../../../src/model/diagnosis.ts';
-import { asText } from '../../../src/model/json.ts';
 import { Flag, Kind, NO_STEP, Result, Status, type StepIndex } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
-import { causeNamedBy, causeOf, causeOfRejection, httpStatusIn, isRejection, ROLLBACK } from './classify.ts';
+import { causeNamedBy, causeOf, httpStatusIn, isRejection, ROLLBACK, readRejection } from './classify.ts';
 import { type Descent, isCall, lastStep, worked } from './origin.ts';
 import { compareInputs, failureStreak, findLoop } from './repeats.ts';
 
@@ -39,8 +38,7 @@ const rejectedByCheck: Rule = async (facts) => {
   const check = raised ? lastStep(run, (step) => isRejection(raw.trace, step)) : origin;
   if (check === NO_STEP || !isRejection(raw.trace, check)) return null;
   const { steps } = raw.trace;
-  const { error, output } = await raw.content(check);
-  const cause = causeOfRejection(raw.trace, check, `${steps.error[check] ?? ''} ${error ?? ''} ${asText(output)}`);
+  const cause = await readRejection(raw, check);
   const judged = steps.judges[check];
   if (cause === 'guardrail' || judged === NO_STEP) return { cause, step: check, basis: 'verdict', evidence: [judged] };
   const source = lastStep(run, (step) => step < judged && isCall(steps, step));

@@ -76,12 +76,10 @@ function blamedSubject(view: TraceView, { cause, step, basis }: Diagnosis): stri
 }
 
 async function diagnosed(view: TraceView, run: Run, diagnosis: Diagnosis): Promise<Wording> {
-  const { cause, httpStatus } = diagnosis;
+  const { cause } = diagnosis;
   const subject = blamedSubject(view, diagnosis);
   const what =
-    cause === 'loop'
-      ? `the agent got stuck calling ${subject}`
-      : `${subject} ${whatHappened(view, diagnosis, httpStatus)}`;
+    cause === 'loop' ? `the agent got stuck calling ${subject}` : `${subject} ${whatHappened(view, diagnosis)}`;
   return {
     headline: `The run ${run.outcome === 'failed' ? 'failed' : 'did not finish'}: ${what}.`,
     detail: await detailOf(view, run, diagnosis),
@@ -171,9 +169,7 @@ function evidenceOf(view: TraceView, run: Run, diagnosis: Diagnosis): Phrase[] {
   if (blamed !== NO_STEP) {
     const at = offsetOf(blamed) >= 1 ? ` at ${formatDuration(offsetOf(blamed))}` : '';
     const what =
-      cause === 'loop'
-        ? `was first called${at}`
-        : `${at && `started${at} and `}${whatHappened(view, diagnosis, diagnosis.httpStatus)}`;
+      cause === 'loop' ? `was first called${at}` : `${at && `started${at} and `}${whatHappened(view, diagnosis)}`;
     lines.push([opening(view, blamed, blamedSubject(view, diagnosis)), ` ${what}.`]);
   }
   const repeats = evidence.filter((step) => attempts.indexOf(step) > 0);

@@ -1,8 +1,10 @@
 // The words for each cause, shared by the verdict, the story and the exports.
+
 import type { Blame, Cause, Phrase } from '../../../src/model/diagnosis.ts';
 import { formatCount, shorten } from '../../../src/model/format.ts';
 import { Kind, NO_STEP, Phase, type StepIndex } from '../../../src/model/step.ts';
 import type { TraceView } from '../../session/context.ts';
+import { isToolLike } from '../statistics/calls.ts';
 import { withoutStack } from './classify.ts';
 
 /** What the blamed step did, and what to do about it. */
@@ -40,7 +42,10 @@ export function actionFor(cause: Cause): string {
 }
 
 /** Completes a sentence that starts with the blamed step. */
-export function whatHappened({ trace }: TraceView, { cause, step }: Blame, httpStatus = 0): string {
+export function whatHappened(
+  { trace }: TraceView,
+  { cause, step, httpStatus = 0 }: Blame & { httpStatus?: number },
+): string {
   if (cause === 'auth' && httpStatus === 401) return 'was refused for bad credentials';
   if (cause === 'auth' && httpStatus === 403) return 'was refused for lack of permission';
   if (cause === 'tool-error' && httpStatus >= 500) return 'got an error from the service behind it';
@@ -61,7 +66,7 @@ export function subjectOf(view: TraceView, step: StepIndex): string {
   if (kind[step] === Kind.validation) return `the check “${nameOf(view, step)}”`;
   if (phase[step] === Phase.mcp)
     return `the MCP ${kind[step] === Kind.tool ? 'tool' : 'request'} ${nameOf(view, step)}`;
-  if (kind[step] === Kind.tool || kind[step] === Kind.retrieval) return nameOf(view, step);
+  if (isToolLike(view.trace.steps, step)) return nameOf(view, step);
   if (phase[step] === Phase.subagent) return `the subagent ${nameOf(view, step)}`.replace(/ sub-?agent$/i, '');
   const isRoot = parent[step] === NO_STEP && view.trace.steps.size[step] > 1;
   return isRoot || phase[step] === Phase.memory ? 'the agent' : nameOf(view, step);

@@ -3,6 +3,7 @@ import type { RunIndex } from '../../../src/model/run.ts';
 import { writeGif } from '../../export/gif.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { verdictOf } from '../diagnosis/verdict.ts';
+import { kept } from '../maps.ts';
 import { buildReplay } from './build-replay.ts';
 import { previewLine, readPreviews } from './preview.ts';
 
@@ -12,15 +13,13 @@ export function createReplayApi(context: Context): ReplayApi {
   // The page asks for the map and its previews together.
   const underWay = new WeakMap<TraceView, Map<string, Promise<Replay>>>();
   const mapOf = (view: TraceView, run: RunIndex, foldLoops: boolean): Promise<Replay> => {
-    const maps = underWay.get(view) ?? new Map<string, Promise<Replay>>();
+    const maps = kept(underWay, view, () => new Map());
     const key = `${run} ${foldLoops}`;
-    const map =
-      maps.get(key) ??
+    return kept(maps, key, () =>
       context
         .task('Mapping the run', (tick) => buildReplay(view, run, foldLoops, tick))
-        .finally(() => maps.delete(key));
-    underWay.set(view, maps.set(key, map));
-    return map;
+        .finally(() => maps.delete(key)),
+    );
   };
   return {
     map: (run, foldLoops) => mapOf(context.screen(), run, foldLoops),

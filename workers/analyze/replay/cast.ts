@@ -1,7 +1,9 @@
 // Which steps of a run appear on the map, and as which node.
+
 import { LANES, type Lane, RUN_NODE } from '../../../src/model/replay.ts';
 import { Flag, isFailure, isFailureOrigin, Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
+import { kept } from '../maps.ts';
 
 const LANE_CAPACITY: Record<Lane, number> = { Models: 4, Agents: 7, Tools: 10 };
 export const OFF_MAP = 255;
@@ -44,8 +46,7 @@ export function castRun(trace: Trace, run: Run): Cast {
     if (!lane) continue;
     const name = (lane === 'Models' && steps.modelId[step]) || steps.nameId[step];
     const key = (name * 8 + steps.kind[step]) * LANES.length + LANES.indexOf(lane);
-    const candidate = candidates.get(key) ?? { lane, step, names: 1, calls: 0, failed: false, node: OFF_MAP };
-    candidates.set(key, candidate);
+    const candidate = kept(candidates, key, () => ({ lane, step, names: 1, calls: 0, failed: false, node: OFF_MAP }));
     candidate.step = step;
     candidate.calls++;
     candidate.failed ||= isFailure(steps, step);

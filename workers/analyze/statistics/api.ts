@@ -13,6 +13,7 @@ import {
 import type { Trace } from '../../assemble/trace.ts';
 import { unfold } from '../../read/parse.ts';
 import type { Context, TraceView } from '../../session/context.ts';
+import { kept } from '../maps.ts';
 import { isModelCall, isToolLike, type Stretch, stepsWhere } from './calls.ts';
 import { type DuplicateSets, findDuplicates } from './duplicates.ts';
 import { GROUP_KEYS, type Group, groupsIn, UNNAMED_MODEL, UNSPLIT } from './groups.ts';
@@ -71,12 +72,10 @@ interface Figures {
 }
 
 export function createStatisticsApi(context: Context): StatisticsApi {
-  const kept = new WeakMap<Trace, Map<Scope, Figures>>();
+  const known = new WeakMap<Trace, Map<Scope, Figures>>();
   const figuresFor = (trace: Trace, scope: Scope): Figures => {
-    const scopes = kept.get(trace) ?? new Map<Scope, Figures>();
-    const figures = scopes.get(scope) ?? { groups: new Map() };
-    kept.set(trace, scopes.set(scope, figures));
-    return figures;
+    const scopes = kept(known, trace, () => new Map());
+    return kept(scopes, scope, () => ({ groups: new Map() }));
   };
 
   // Compared unredacted: Structure only would make all inputs of one shape alike.
@@ -101,9 +100,9 @@ export function createStatisticsApi(context: Context): StatisticsApi {
 
     table(scope, grouping, sorting, limit) {
       const view = context.screen();
-      const known = figuresFor(view.trace, scope).groups;
-      const groups = known.get(grouping) ?? groupsIn(view.trace, stretchOf(view.trace, scope), grouping);
-      known.set(grouping, groups);
+      const groups = kept(figuresFor(view.trace, scope).groups, grouping, () =>
+        groupsIn(view.trace, stretchOf(view.trace, scope), grouping),
+      );
       const name = (group: Group) => nameOf(view, grouping, group);
       return {
         rows: sorted(groups, sorting, name)

@@ -1,16 +1,15 @@
 import type { Cost } from '../../../src/model/statistics.ts';
 import { Flag, Kind, type StepIndex } from '../../../src/model/step.ts';
 import type { StepTable, Trace } from '../../assemble/trace.ts';
+import { kept } from '../maps.ts';
 import { hasTokens, isModelCall } from './calls.ts';
 import { PRICES_DATE, type Pricer, pricerOf } from './prices.ts';
 
 const pricers = new WeakMap<Trace, Map<number, Pricer | null>>();
 
 function pricerFor(trace: Trace, modelId: number): Pricer | null {
-  const known = pricers.get(trace) ?? new Map<number, Pricer | null>();
-  pricers.set(trace, known);
-  if (!known.has(modelId)) known.set(modelId, modelId === 0 ? null : pricerOf(trace.strings[modelId]));
-  return known.get(modelId) ?? null;
+  const known = kept(pricers, trace, () => new Map());
+  return kept(known, modelId, () => (modelId === 0 ? null : pricerOf(trace.strings[modelId])));
 }
 
 /** NaN when the model or the tokens are unknown. A total of several calls is priced only if they share a model. */

@@ -3,6 +3,7 @@ import type { Run } from '../../assemble/trace.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
 import { stepsOf } from '../diagnosis/origin.ts';
 import { hashText, inputKey } from '../input-key.ts';
+import { addTo } from '../maps.ts';
 import { isToolLike } from './calls.ts';
 
 export interface DuplicateSets {
@@ -26,15 +27,10 @@ export async function findDuplicates(view: TraceView, runs: Run[], tick: Tick): 
       if (uses.get(steps.nameId[step]) === 1) continue;
       await tick((step - first) / total);
       const input = inputKey(await view.content(step));
-      if (input === undefined) {
-        found.withoutInput++;
-        continue;
-      }
-      const key = `${steps.nameId[step]},${hashText(input)}`;
-      const set = alike.get(key);
-      if (!set) alike.set(key, [step]);
-      else if (set.push(step) === 2) found.sets.push(set);
+      if (input === undefined) found.withoutInput++;
+      else addTo(alike, `${steps.nameId[step]},${hashText(input)}`, step);
     }
+    for (const set of alike.values()) if (set.length > 1) found.sets.push(set);
   }
   found.sets.sort((a, b) => b.length - a.length || a[0] - b[0]);
   return found;

@@ -1,6 +1,7 @@
 import type { Grouping, GroupRow } from '../../../src/model/statistics.ts';
 import { durationOf, Flag, isFailure, Kind, Phase, type StepColumns, type StepIndex } from '../../../src/model/step.ts';
 import type { StepTable, Trace } from '../../assemble/trace.ts';
+import { addTo } from '../maps.ts';
 import { hasTokens, isModelCall, type Stretch } from './calls.ts';
 import { addCost, forEachCharge, noCost } from './cost.ts';
 
@@ -102,7 +103,7 @@ export function groupsIn(trace: Trace, stretch: Stretch, grouping: Grouping): Gr
   const members = new Map<number, StepIndex[]>();
   for (let step = stretch.first; step < stretch.end; step++) {
     const key = keyOf(steps, step);
-    if (key !== NO_GROUP) members.get(key)?.push(step) ?? members.set(key, [step]);
+    if (key !== NO_GROUP) addTo(members, key, step);
   }
   const scratch = new Float64Array(stretch.end - stretch.first);
   const groups = Array.from(members, ([key, list]) => summarise(steps, key, list, scratch));

@@ -20,7 +20,7 @@ import type { Fact, StoryCard, Tone } from '../../../src/model/story.ts';
 import type { Run } from '../../assemble/trace.ts';
 import { fields, text } from '../../importers/fields.ts';
 import type { TraceView } from '../../session/context.ts';
-import { causeOf, httpStatusIn } from '../diagnosis/classify.ts';
+import { causeOf, httpStatusIn, isRejection } from '../diagnosis/classify.ts';
 import { isCall } from '../diagnosis/origin.ts';
 import { roleOf } from '../diagnosis/role.ts';
 import { errorGist, nameOf, quoted, whatHappened } from '../diagnosis/words.ts';
@@ -77,13 +77,13 @@ function outcomeOf(telling: Telling, fold: Fold, { output }: StepContent): strin
   const result = output === undefined ? '' : outputInWords(output, payloads);
   if (diagnosis?.step === step) {
     if (diagnosis.cause === 'checkpoint-rollback') return 'The work since then was undone.';
-    if (diagnosis.cause !== 'loop') return `It ${whatHappened(view, diagnosis, diagnosis.httpStatus)}.`;
+    if (diagnosis.cause !== 'loop') return `It ${whatHappened(view, diagnosis)}.`;
     return payloads && result ? result.replace(/^It/, 'The first call') : 'The agent kept repeating this call.';
   }
   if (isFailure(steps, step)) {
-    if (steps.kind[step] === Kind.validation && steps.result[step] === Result.invalid) return 'It found a problem.';
-    const blame = { cause: causeOf(view.trace, step), step };
-    return `It ${whatHappened(view, blame, httpStatusIn(steps.error[step] ?? ''))}.`;
+    if (isRejection(view.trace, step)) return 'It found a problem.';
+    const blame = { cause: causeOf(view.trace, step), step, httpStatus: httpStatusIn(steps.error[step] ?? '') };
+    return `It ${whatHappened(view, blame)}.`;
   }
   if (steps.status[step] === Status.paused) return 'It needs an approval or a reply before it can go on.';
   if (steps.status[step] === Status.cancelled) return 'It was stopped before it had finished.';

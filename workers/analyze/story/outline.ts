@@ -1,4 +1,5 @@
 // Chooses the steps that a story tells and folds those that repeat. It reads no content.
+
 import type { Diagnosis } from '../../../src/model/diagnosis.ts';
 import {
   Flag,
@@ -15,6 +16,7 @@ import type { Tone } from '../../../src/model/story.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import type { Tick } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
+import { addTo } from '../maps.ts';
 import { isModelCall } from '../statistics/calls.ts';
 
 /** The steps of one card. */
@@ -66,9 +68,7 @@ function findChecks(steps: StepTable, all: StepIndex[]): Outline['checks'] {
   for (const step of all) {
     const judged = steps.judges[step];
     if (steps.kind[step] !== Kind.validation || judged === NO_STEP || steps.kind[judged] === Kind.validation) continue;
-    const siblings = checks.get(judged) ?? [];
-    siblings.push(step);
-    checks.set(judged, siblings);
+    addTo(checks, judged, step);
   }
   return checks;
 }
