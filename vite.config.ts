@@ -4,9 +4,6 @@ import { resolve } from 'node:path';
 import { defineConfig, type Plugin, type Rolldown } from 'vite';
 import { FORMAT_NAMES } from './workers/importers/registry.ts';
 
-/** Its package.json names the licence, and its makers publish no notice to quote. */
-const WITHOUT_LICENCE_FILE = new Map([['@tanstack/markdown', 'MIT License. https://github.com/TanStack/markdown']]);
-
 /** Only a development dependency, but the page's price table is made from it. */
 const PRICE_SOURCE = '@pydantic/genai-prices';
 
@@ -44,12 +41,22 @@ function licenceNotices(): string {
     const name = folder.replace(/^.*node_modules\//, '') || 'tracefall';
     if ((dev || devOptional || optional) && name !== PRICE_SOURCE) continue;
     const file = readdirSync(folder || '.').find((entry) => /^licen[cs]e/i.test(entry));
-    const text = file ? reflowed(readFileSync(`${folder || '.'}/${file}`, 'utf8')) : WITHOUT_LICENCE_FILE.get(name);
-    if (!text) throw new Error(`${folder} has no licence file`);
+    if (!file) throw new Error(`${folder} has no licence file`);
+    const text = reflowed(readFileSync(`${folder || '.'}/${file}`, 'utf8'));
     notices.set(text, [...(notices.get(text) ?? []), `${name} ${version}`]);
   }
   return [...notices].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----------\n\n');
 }
+
+/** jsonc-parser fills enums that nothing here reads, in calls that tree-shaking has to keep. */
+const withoutUnusedEnums: Plugin = {
+  name: 'without-unused-enums',
+  transform: {
+    filter: { id: /jsonc-parser/ },
+    handler: (code) =>
+      code.replace(/\(function \((CharacterCodes|ScanError|SyntaxKind|ParseErrorCode)\)/g, '/* @__PURE__ */ $&'),
+  },
+};
 
 const WORKER_IMPORT = /\?worker&inline$/;
 const WORKER_STARTER = '\0worker-starter';
@@ -127,7 +134,7 @@ function singleFile(): Plugin {
 export default defineConfig({
   base: './',
   define: { 'import.meta.env.FORMAT_NAMES': JSON.stringify(FORMAT_NAMES) },
-  plugins: [workerBesidePage(), singleFile()],
+  plugins: [withoutUnusedEnums, workerBesidePage(), singleFile()],
   build: {
     // Lower targets would make the build rewrite light-dark() and class fields.
     target: ['chrome123', 'firefox128', 'safari17.5'],

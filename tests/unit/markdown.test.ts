@@ -31,6 +31,8 @@ describe('Markdown from a trace', () => {
     '[REDACTED:email-1]: hello',
     '[REDACTED:email-1](work) and hi![REDACTED:name-1](home)',
     'handlers[name](event)',
+    'C:\\Users\\.venv, \\\\host, /\\d\\.\\d/ and \\[ x \\]',
+    'In\n2024.\n*\n  indented',
     'See [a] and [^1].\n[a]: https://example.com "Title"\n[^1]: A note',
     '<b onclick="x()">tag</b> <!-- note --> <https://example.com/_a_> &amp; &#115;',
   ])('leaves %j as it is', (text) => {
@@ -47,13 +49,14 @@ describe('Markdown from a trace', () => {
     ['1. a\n  - b\n2. c\n\t- d\n7. e', 'ol1{li{p{a}ul{li{p{b}}}}li{p{c}ul{li{p{d}}}}}ol7{li{p{e}}}'],
     ['1. a\n   ```go\n   \tb\n   ```\n1. c', 'ol1{li{p{a}pre{\tb}}li{p{c}}}'],
     ['a\n\n    # *b*\n\n      - c\nd', 'p{a}pre{# *b*\n\n  - c}p{d}'],
-    ['```ls -l```\nb', 'p{code{ls -l}}p{b}'],
+    ['```ls -l```\nb', 'p{code{ls -l}\nb}'],
     ['```ts file=a.ts\n[b]: c', 'pre{span{ts file=a.ts\n}[b]: c}'],
     ['|a|b|\n|-|:-|\n|c\\|d|e|f|\n|g|', 'table{thead{tr{th{a}th{b}}}tbody{tr{td{c|d}td{e}td{f}}tr{td{g}}}}'],
     ['[a](javascript:b() "C") [d](x-app://e)', 'p{u{a}span{ (javascript:b() "C")} u{d}span{ (x-app://e)}}'],
     ['[![a * b *](c(1).png)](d)', 'p{u{span{[Image not loaded: a * b * c(1).png]}}span{ (d)}}'],
     ['![a](data:image/png;base64,AAAA "B")', 'p{img{}}'],
     ['![a](data:image/svg+xml;base64,AAAA)', 'p{span{[Image not loaded: a data:image/svg+xml;base64,AAAA]}}'],
+    ['## A ##\n# C#\n#tag', 'p{A}p{C#}p{#tag}'],
     ['', ''],
   ])('lays out %j', (text, expected) => {
     expect(outline(text)).toBe(expected);

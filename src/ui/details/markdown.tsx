@@ -1,93 +1,128 @@
-import type { BlockNode, InlineNode, ParseOptions, TableCellNode } from '@tanstack/markdown';
-import { parseMarkdown } from '@tanstack/markdown/parser';
+// Markdown as models write it. CommonMark parsers take definitions, globs and surplus cells out; this drops no word.
 import { type ComponentChild, h } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { shorten } from '../../model/format.ts';
-import { TraceText } from '../common/trace-text.tsx';
-import { parseBlock } from './markdown-blocks.ts';
-import { inlineParser } from './markdown-inline.ts';
+import { aside, drawInline, plain } from './markdown-inline.tsx';
 
-const OPTIONS: ParseOptions = {
-  headingIds: false,
-  // Addresses are only ever shown, so they stay whatever their scheme.
-  urlTransform: (address) => address,
-  extensions: [{ name: 'trace-text', parseBlock, inlineParser }],
-};
+/** What the lines from some index on are drawn as, and the index after them. */
+type Block = [node: ComponentChild, end: number] | undefined;
 
-const TAGS = { paragraph: 'p', blockquote: 'blockquote', strong: 'strong', emphasis: 'em', strike: 's' };
-const EMBEDDED_IMAGE = /^(data:image\/(?:png|jpeg|gif|webp);base64,[\w+/=]+)(?: "(.*)")?$/;
-const LONGEST_DATA = 300;
+const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*([\w+.#-]*)(.*)$/s;
+const HEADING = /^ {0,3}#{1,6}\s(.*)/s;
+const UNDERLINE = /^ {0,3}(?:={3,}|-{3,})\s*$/;
+const RULE = /^ {0,3}([-*_])(?:\s*\1){2,}\s*$/;
+const QUOTE = /^ {0,3}> ?/;
+const INDENT = /^(?: {4}| {0,3}\t)/;
+const ITEM = /^\s{0,8}(?:[-+*]|(\d{1,9})[.)])[ \t]{1,4}/;
+/** What lies deeper is shown as it is written. */
+const DEEPEST = 30;
 
-const plain = (text: string) => <TraceText text={text} />;
-const aside = (text: string) => <span class="muted">{plain(text)}</span>;
-const shown = (address: string) => (address.startsWith('data:') ? shorten(address, LONGEST_DATA) : address);
-const row = (cells: TableCellNode[], tag: string) => <tr>{cells.map((cell) => h(tag, null, draw(cell.children)))}</tr>;
+const isBlank = (line: string) => !/\S/.test(line);
+const indentOf = (line: string) => line.slice(0, line.search(/\S|$/)).replaceAll('\t', '    ').length;
 
-function drawNode(node: BlockNode | InlineNode): ComponentChild {
-  switch (node.type) {
-    case 'paragraph':
-    case 'blockquote':
-    case 'strong':
-    case 'emphasis':
-    case 'strike':
-      return h(TAGS[node.type], null, draw(node.children));
-    case 'heading':
-      return <p class="heading">{draw(node.children)}</p>;
-    case 'list': {
-      const items = node.items.map((item) => h('li', null, draw(item.children)));
-      return node.ordered ? <ol start={node.start}>{items}</ol> : <ul>{items}</ul>;
-    }
-    case 'table':
-      return (
-        <table>
-          <thead>{row(node.header, 'th')}</thead>
-          <tbody>{node.rows.map((cells) => row(cells, 'td'))}</tbody>
-        </table>
-      );
-    case 'code':
-      return (
-        <pre class="value">
-          {node.meta && aside(`${node.lang ?? ''} ${node.meta}\n`.trimStart())}
-          {plain(node.value)}
-        </pre>
-      );
-    case 'inlineCode':
-      return <code>{plain(node.value)}</code>;
-    case 'link':
-      return [
-        <u key="text">{draw(node.children)}</u>,
-        aside(` (${shown(node.href)}${node.title ? ` "${node.title}"` : ''})`),
-      ];
-    case 'image': {
-      const [, data, title] = EMBEDDED_IMAGE.exec(node.src) ?? [];
-      if (data) return <img src={data} title={title} alt={node.alt || 'Embedded in the message'} />;
-      return aside(`[Image not loaded: ${node.alt} ${shown(node.src)}]`);
-    }
-    case 'thematicBreak':
-      return <hr />;
-    case 'break':
-      return '\n';
+/** The first line from `from` on that does not belong. */
+function endOf(lines: string[], from: number, belongs: (line: string, index: number) => boolean): number {
+  let end = from;
+  while (end < lines.length && belongs(lines[end], end)) end++;
+  return end;
+}
+
+function without(margin: RegExp, lines: string[]): string[] {
+  return lines.map((line) => line.replace(margin, ''));
+}
+
+function fencedCode(lines: string[], at: number): Block {
+  const [, indent, fence, language, remark] = FENCE.exec(lines[at]) ?? [];
+  if (!fence) return;
+  const end = endOf(lines, at + 1, (line) => !(line.includes(fence) && /^ {0,3}(?:`+|~+)\s*$/.test(line)));
+  const code = without(new RegExp(`^ {0,${indent.length}}`), lines.slice(at + 1, end)).join('\n');
+  return [h('pre', { class: 'value' }, remark.trim() && aside(`${language}${remark}\n`), plain(code)), end + 1];
+}
+
+function indentedCode(lines: string[], at: number): Block {
+  // An indented list right under a sentence is still a list.
+  if (!INDENT.test(lines[at]) || (lines[at - 1]?.trim() && ITEM.test(lines[at]))) return;
+  const end = endOf(lines, at, (line) => INDENT.test(line) || isBlank(line));
+  return [h('pre', { class: 'value' }, plain(without(INDENT, lines.slice(at, end)).join('\n').trimEnd())), end];
+}
+
+function cellsOf(row: string): string[] {
+  const inner = row.trim().replace(/^\||(?<!\\)\|$/g, '');
+  return inner.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll('\\|', '|'));
+}
+
+function startsTable(lines: string[], at: number): boolean {
+  if (!lines[at].includes('|')) return false;
+  const dashes = cellsOf(lines[at + 1] ?? '');
+  return dashes.length === cellsOf(lines[at]).length && dashes.every((cell) => /^:?-+:?$/.test(cell));
+}
+
+/** Each row keeps the cells that it has, however many the header has. */
+function table(lines: string[], at: number): Block {
+  if (!startsTable(lines, at)) return;
+  const end = endOf(lines, at + 2, (line) => line.includes('|'));
+  const row = (line: string, tag: string) => <tr>{cellsOf(line).map((cell) => h(tag, null, drawInline(cell)))}</tr>;
+  const body = lines.slice(at + 2, end).map((line) => row(line, 'td'));
+  return [h('table', null, h('thead', null, row(lines[at], 'th')), h('tbody', null, body)), end];
+}
+
+/** An item holds what is indented two columns or more under it. A jump in the numbers starts a new list. */
+function list(lines: string[], from: number, depth: number): Block {
+  const items: ComponentChild[] = [];
+  const start = Number(ITEM.exec(lines[from])?.[1] ?? -1);
+  let at = from;
+  while (at < lines.length && !RULE.test(lines[at])) {
+    const [marker, number = -1] = ITEM.exec(lines[at]) ?? [];
+    if (!marker || (Number(number) !== start && (start < 0 || Number(number) !== start + items.length))) break;
+    const inside = indentOf(lines[at]) + 2;
+    const end = endOf(lines, at + 1, (line) => isBlank(line) || indentOf(line) >= inside);
+    const rest = without(new RegExp(`^(?:\t| {1,${marker.length}})`), lines.slice(at + 1, end));
+    items.push(<li>{drawBlocks([lines[at].slice(marker.length), ...rest], depth + 1)}</li>);
+    at = end;
   }
+  if (at > from) return [start < 0 ? h('ul', null, items) : h('ol', { start }, items), at];
 }
 
-/** Texts that touch become one, so that a marker or a search hit is not left in two halves. */
-function draw(nodes: (BlockNode | InlineNode)[]): ComponentChild[] {
-  let text = '';
-  return nodes.flatMap((node, index) => {
-    if (node.type !== 'text') return [drawNode(node)];
-    text = nodes[index - 1]?.type === 'text' ? text + node.value : node.value;
-    return nodes[index + 1]?.type === 'text' ? [] : [plain(text)];
-  });
+function quotation(lines: string[], at: number, depth: number): Block {
+  const end = endOf(lines, at, (line) => QUOTE.test(line));
+  if (end > at) return [h('blockquote', null, drawBlocks(without(QUOTE, lines.slice(at, end)), depth + 1)), end];
 }
 
-export function drawMarkdown(text: string): ComponentChild[] {
-  const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
-  // The parser takes front matter and `[label]: …` lines out of a document, but not out of a quotation.
-  const [quotation] = parseMarkdown(`> ${lines.join('\n> ')}`, OPTIONS).children;
-  return quotation.type === 'blockquote' ? draw(quotation.children) : [plain(text)];
+function heading(lines: string[], at: number): Block {
+  const isUnderlined = /^[\p{L}\p{N}]/u.test(lines[at]) && UNDERLINE.test(lines[at + 1] ?? '');
+  const text = isUnderlined ? lines[at] : HEADING.exec(lines[at])?.[1].replace(/ #+$/, '');
+  if (text) return [h('p', { class: 'heading' }, drawInline(text)), at + (isUnderlined ? 2 : 1)];
 }
 
-/** Markdown from a trace. HTML stays text, links are shown and cannot be followed, and no image is fetched. */
+function rule(lines: string[], at: number): Block {
+  if (RULE.test(lines[at])) return [h('hr', null), at + 1];
+}
+
+function paragraph(lines: string[], at: number): NonNullable<Block> {
+  const goesOn = (line: string, index: number) =>
+    !isBlank(line) &&
+    ![FENCE, HEADING, RULE, QUOTE, ITEM].some((start) => start.test(line)) &&
+    !startsTable(lines, index);
+  const end = endOf(lines, at + 1, goesOn);
+  return [h('p', null, drawInline(lines.slice(at, end).join('\n'))), end];
+}
+
+const BLOCKS = [indentedCode, fencedCode, table, list, quotation, heading, rule];
+
+function drawBlocks(lines: string[], depth: number): ComponentChild[] {
+  if (depth > DEEPEST) return [plain(lines.join('\n'))];
+  const nodes: ComponentChild[] = [];
+  for (let at = endOf(lines, 0, isBlank); at < lines.length; ) {
+    const found = BLOCKS.reduce<Block>((block, read) => block ?? read(lines, at, depth), undefined);
+    const [node, end] = found ?? paragraph(lines, at);
+    nodes.push(node);
+    at = endOf(lines, end, isBlank);
+  }
+  return nodes;
+}
+
+export const drawMarkdown = (text: string) => drawBlocks(text.replace(/^\ufeff/, '').split(/\r\n?|\n/), 0);
+
+/** HTML stays text, links are shown and cannot be followed, and no image is fetched. */
 export function Markdown({ text }: { text: string }) {
   return <div class="markdown">{useMemo(() => drawMarkdown(text), [text])}</div>;
 }
