@@ -16,8 +16,6 @@ export interface Detection {
   wrappers: string[];
 }
 
-export { CUT_TOO_EARLY, FLUSH_FIRST };
-
 const FIRST_LOOK_BYTES = 1 << 15;
 /** Far enough to meet the limit for one record. */
 const LONGEST_LOOK_BYTES = LIMITS.recordBytes + (1 << 21);
