@@ -2,7 +2,6 @@ import { BASES, CAUSE_WORDS, type Phrase, type StepRole, type Verdict } from '..
 import { Lightbulb } from '../common/icons.tsx';
 import { TraceText } from '../common/trace-text.tsx';
 import { PhraseText } from './phrase.tsx';
-import '../story/styles.ts';
 
 export function Hints({ hints }: { hints: Phrase[] }) {
   const lines = hints.map((hint, index) => (

@@ -3,17 +3,13 @@ import { batch } from '@preact/signals';
 import { render } from 'preact';
 import type { SharedStory } from '../../model/story.ts';
 import { highlight } from '../../state/search.ts';
-import commonStyle from '../common/common.css?inline';
 import { ShowSteps } from '../diagnosis/phrase.tsx';
-import themeStyle from '../theme.css?inline';
 import { StoryPage } from './story-page.tsx';
-import { STORY_STYLES } from './styles.ts';
-
-const STYLE = themeStyle + commonStyle + STORY_STYLES;
+import { REPORT_STYLE } from './styles.ts';
 
 /** A page served over plain HTTP cannot hash. Even then no style can reach the network, since no source is allowed. */
 async function styleSource(): Promise<string> {
-  const hash = await crypto.subtle?.digest('SHA-256', new TextEncoder().encode(STYLE));
+  const hash = await crypto.subtle?.digest('SHA-256', new TextEncoder().encode(REPORT_STYLE));
   return hash ? `sha256-${btoa(String.fromCharCode(...new Uint8Array(hash)))}` : 'unsafe-inline';
 }
 
@@ -49,7 +45,7 @@ export async function writeReport(shared: SharedStory): Promise<Blob> {
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
     `<meta name="viewport" content="width=device-width, initial-scale=1">${title.outerHTML}`,
-    `<style>${STYLE}</style>`,
+    `<style>${REPORT_STYLE}</style>`,
     `</head>${markup}</html>\n`,
   ];
   return new Blob(html, { type: 'text/html' });

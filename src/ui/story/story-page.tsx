@@ -8,7 +8,6 @@ import { Markdown } from '../details/markdown.tsx';
 import { Findings, Hints } from '../diagnosis/findings.tsx';
 import { PhraseText } from '../diagnosis/phrase.tsx';
 import { Card, Facts } from './story-card.tsx';
-import './styles.ts';
 
 function SummaryCard({ story: { name, origin, verdict, facts } }: { story: Story }) {
   return (

@@ -1,9 +1,8 @@
-import diagnosisStyle from '../diagnosis/diagnosis.css?inline';
-import storyStyle from './story.css?inline';
+/** theme.css puts this after the rules that the report needs, so that they are shipped once. */
+const MARK = '#end-of-report-style';
 
-/** The report needs these as text. The page adopts the same text, so that they are shipped once. */
-export const STORY_STYLES = diagnosisStyle + storyStyle;
+const pageStyle = Array.from(document.querySelectorAll('style'), ({ textContent }) => textContent ?? '').find((text) =>
+  text.includes(MARK),
+);
 
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(STORY_STYLES);
-document.adoptedStyleSheets.push(sheet);
+export const REPORT_STYLE = pageStyle?.split(MARK)[0] ?? '';
