@@ -191,6 +191,30 @@ describe('echo', () => {
     expect(links).toEqual(['https://a.example/[REDACTED:jwt-1]', 'https://a.example/[REDACTED:private-key-1]']);
   });
 
+  test('the end of a key goes without the slash before it', async () => {
+    const end = fake.hex(24);
+    const { link } = await hidden({ secret: `${fake.token(16)}/${end}`, link: `https://a.example/${end}` });
+    expect(link).toBe('https://a.example/[REDACTED:secret-1]');
+  });
+
+  test('the alphabet stays, even when a secret ends with it', async () => {
+    const letters = 'abcdefghijklmnopqrstuvwxyz';
+    expect(await hidden({ secret: fake.token(16) + letters, letters })).toEqual({
+      secret: '[REDACTED:secret-1]',
+      letters,
+    });
+  });
+
+  test('the start of each of two keys with the same middle goes', async () => {
+    const middle = fake.hex(10);
+    const keys = [0, 1].map(() => fake.hex(11) + middle + fake.hex(11));
+    const { log } = await hidden({
+      keys: keys.map((secret) => ({ secret })),
+      log: keys.map((key) => key.slice(0, 22)),
+    });
+    expect(log).toEqual(['[REDACTED:secret-1]', '[REDACTED:secret-2]']);
+  });
+
   test('an id that a token holds stays in its field, and so does a hash that only ends alike', async () => {
     const id = fake.uuid();
     const end = fake.hex(24);

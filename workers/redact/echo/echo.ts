@@ -5,8 +5,9 @@ import { isCommon } from '../judge/words.ts';
 import { eachMatch } from '../text.ts';
 import type { Field, Reader } from '../walk/pass.ts';
 import { createSurveyor } from '../walk/survey.ts';
+import { GRAM } from './grams.ts';
 import { createSieve } from './sieve.ts';
-import { ECHO, GRAM, standsAlone, TELLING, UNMISTAKABLE, ValueIndex } from './value-index.ts';
+import { ECHO, indexValues, standsAlone, UNMISTAKABLE } from './value-index.ts';
 
 /** What the second pass looks for. */
 export interface Needles {
@@ -65,15 +66,12 @@ function createReader(
   };
 }
 
-/** What a whole echo is known by. It ends with the value's first piece, so the sieve needs no more for that. */
-const surestPart = (spelling: string) => (spelling.includes(' ') ? spelling : spelling.slice(0, TELLING));
-
 /** With more values than this, most strings hold one. */
 const MOST_SIFTED = 20_000;
 
 /** The second pass: values that were found somewhere, and the user's terms, wherever else they are. */
 export function createEchoReader({ values, terms }: Needles): Reader {
-  const index = new ValueIndex(values);
+  const index = indexValues(values);
   const patterns = terms.map((term) => new RegExp(literalPattern(term).replace(/\s+/g, '(?:\\s{1,40}|\\+)'), 'gi'));
   const anyTerm = new RegExp(patterns.map((pattern) => pattern.source).join('|'), 'i');
   const search = (text: string, hits: Hit[], isId: boolean) => {
@@ -92,16 +90,14 @@ export function createEchoReader({ values, terms }: Needles): Reader {
     search,
     (digits) =>
       digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
-    terms.length === 0 && index.spellings.size <= MOST_SIFTED
-      ? createSieve([...Array.from(index.spellings.keys(), surestPart), ...index.pieces.keys()])
-      : undefined,
+    terms.length === 0 && index.spellings.size <= MOST_SIFTED ? createSieve(index.marks()) : undefined,
   );
 }
 
 /** Exact values of any length, for the records that a pointer selected them in. */
 export function createPointedReader(values: string[]): Reader {
   const wanted = new Set(values);
-  const index = values.length > 8 ? new ValueIndex(values.filter((value) => value.length >= GRAM)) : undefined;
+  const index = values.length > 8 ? indexValues(values.filter((value) => value.length >= GRAM)) : undefined;
   const search = (text: string, hits: Hit[], isId: boolean) => {
     if (wanted.has(text)) return void hits.push(hitAt(text, 0, text.length, ECHO));
     if (index) return index.search(text, hits, isId);

@@ -1,3 +1,5 @@
+import { createFilter, type Filter, mayHave, note, step } from './grams.ts';
+
 const PART = 6;
 const WORD = 4;
 /** A part has a whole word at one of any three offsets in a row. */
@@ -9,7 +11,7 @@ const ENCODER = new TextEncoder();
 export type Sieve = (bytes: Uint8Array) => number[];
 
 const slotOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> 14;
-const partAt = (view: DataView, at: number) => view.getUint16(at + WORD) * 2 ** 32 + view.getUint32(at);
+const partAt = (view: DataView, at: number) => step(view.getInt32(at), view.getUint16(at + WORD));
 const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The text as it is, and inside a JSON string, inside one that is inside another, and so on. */
@@ -23,25 +25,25 @@ function spellingsOf(text: string): Set<string> {
 /** Each text has six characters or more, and is known by its last bytes, where values differ most. */
 export function createSieve(texts: string[]): Sieve | undefined {
   const slots = new Uint8Array(2 ** 18);
-  const parts = new Set<number>();
+  const parts = createFilter(texts.length * 16);
   for (const text of texts) {
     for (const spelling of spellingsOf(text.replace(/\p{Cs}$/u, ''))) {
       const part = viewOf(ENCODER.encode(spelling).slice(-PART));
       if (part.byteLength < PART) return undefined;
-      parts.add(partAt(part, 0));
+      note(parts, partAt(part, 0));
       for (let at = 0; at < STRIDE; at++) slots[slotOf(part.getInt32(at, true))] |= 1 << at;
     }
   }
   return (bytes) => sift(viewOf(bytes), slots, parts);
 }
 
-function sift(view: DataView, slots: Uint8Array, parts: Set<number>): number[] {
+function sift(view: DataView, slots: Uint8Array, parts: Filter): number[] {
   const suspects: number[] = [];
   const length = view.byteLength;
   for (let at = nextSlot(view, slots, 0); at + WORD <= length; at = nextSlot(view, slots, at + STRIDE)) {
     const offsets = slots[slotOf(view.getInt32(at, true))];
     for (let start = Math.max(0, at - STRIDE + 1); start <= at && start + PART <= length; start++) {
-      if (offsets & (1 << (at - start)) && parts.has(partAt(view, start))) suspects.push(start);
+      if (offsets & (1 << (at - start)) && mayHave(parts, partAt(view, start))) suspects.push(start);
     }
   }
   return suspects;

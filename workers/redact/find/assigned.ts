@@ -1,7 +1,7 @@
 // The value after a name and `=`, `:` or their like.
 
 import { type Hit, MASK } from '../hit.ts';
-import { labelledHit } from '../judge/labelled.ts';
+import { labelledHit, SCHEMES } from '../judge/labelled.ts';
 import { isCredentialIn, isPersonalNumber, nameOf, type Role, unsure } from '../judge/names.ts';
 import { isPlaceholder } from '../judge/placeholders.ts';
 import { isCode, isTechnical } from '../judge/technical.ts';
@@ -23,15 +23,22 @@ export interface Label {
 const QUOTED =
   /(?:(?:new )?[A-Za-z][\w.:]{1,40}\((?:default=)?|\[\]byte\(|[[(]\s{0,40})?(?:[bruNL@]|u8)?(?:"""\s*([^"]{1,4000}?)\s*"""|"((?:[^"\\\n]|\\.){0,4000})"|'((?:[^'\\\n]|\\.|''){0,4000})'|`([^`\n]{0,4000})`|[“‘「«]([^”’」»\n]{1,200})[”’」»]|\*\*([^\s*]{1,200})\*\*|\[\[([^\s\]]{6,200})\]\])/y;
 /** A value without quotes, with its scheme if it has one. */
-export const BARE =
-  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey|(?<=authorization: ?)[a-z-]{2,30}(?= [\w.:+/-]{16})) )?(?:[^\s"'`\\\p{Cc}，。；、）]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}/iuy;
+export const BARE = new RegExp(
+  String.raw`(?:(?:${SCHEMES}|(?<=authorization: ?)[a-z-]{2,30}(?= [\w.:+/-]{16})) )?(?:[^\s"'\x60\\\p{Cc}\uff0c\u3002\uff1b\u3001\uff09]|\\(?![nrtu"'\\\s])|(?<=\w)'(?=\w)){1,8000}`,
+  'iuy',
+);
 /** A key written as a list of numbers. */
 const BYTES = /[[{]\s{0,20}((?:(?:0x\w\w|\d{1,3}),\s{0,20}){15,255}(?:0x\w\w|\d{1,3}))/y;
 const WITHIN_QUOTES = /(?<=[=\s[](["'])\w{1,100}=)[^\s"'=;&|]{1,99}(?: [^\s"'=;&|./-]{1,40}){1,23}(?=\1)/y;
 const MEMBER = /([\w.@-]{1,60})["']?(?::| =>?) ?["']([^"'\n]{6,400})/g;
 const REST_OF_LINE = /[^\r\n]{0,8000}/y;
 
-export function add({ text, role, hits }: Label, start: number, end: number, as = role): boolean {
+export function add(
+  { text, role, hits }: Omit<Label, 'start' | 'end'>,
+  start: number,
+  end: number,
+  as = role,
+): boolean {
   const hit = labelledHit(text, start, end, as);
   if (hit) hits.push(hit);
   return hit !== undefined;

@@ -1,3 +1,4 @@
+import { hashOf } from '../echo/grams.ts';
 import { type Hit, hitAt, MASK, RANK, type Rule } from '../hit.ts';
 import { charactersBefore } from '../text.ts';
 import { beginsAsText } from '../walk/base64.ts';
@@ -59,11 +60,8 @@ const SHORTEST_FILE = 40;
 const SHORTEST_UNKNOWN = 400;
 
 /** Tells files apart without keeping them. */
-function describe(data: string): string {
-  let hash = 0;
-  for (let at = 0; at < data.length; at++) hash = (Math.imul(hash, 31) + data.charCodeAt(at)) | 0;
-  return `${data.slice(0, 60)}… (${data.length} characters, checksum ${(hash >>> 0).toString(16)})`;
-}
+const describe = (data: string) =>
+  `${data.slice(0, 60)}… (${data.length} characters, checksum ${(hashOf(data, 0, data.length) >>> 0).toString(16)})`;
 
 /** Whether the base64 is a file, and so nothing for other rules to read. In an `opaque` field only known kinds are. */
 export function findEmbedded(text: string, start: number, end: number, opaque: boolean, hits: Hit[]): boolean {

@@ -11,7 +11,7 @@ import { createSurveyor, type Survey } from '../walk/survey.ts';
 import { findCookies } from './cookies.ts';
 import { findEmbedded } from './embedded.ts';
 import { findForeignLabels, findLabelled, LABEL_CUES } from './labels.ts';
-import { findMemoryBlocks, isRecollection, MEMORY } from './memory.ts';
+import { isRecollection, MEMORY, MEMORY_BLOCK } from './memory.ts';
 import { findPasswordFiles } from './password-files.ts';
 import { ACCESS_CUES, findLoosePasswords, findNearAccess } from './passwords.ts';
 import { findEmails, findHomeFolders, findIpv6, findNumbers, isCard } from './personal.ts';
@@ -35,14 +35,13 @@ const NEAR_ACCESS = { find: findNearAccess, isLocal: true };
 /** Each word that sets a search off. Those of labels have none, since a label tells how far it has read. */
 const CUES = [
   ...cued(LABEL_CUES, null),
-  ...POSITIONS.flatMap((position) =>
+  ...[...POSITIONS, MEMORY_BLOCK].flatMap((position) =>
     cued(position.cues, {
       find: (text, hits, cue) => findAt(position, text, hits, cue),
       isLocal: position.pattern.sticky,
     }),
   ),
   ...cued(['begin '], { find: findPrivateKeys, isLocal: false }),
-  ...cued(['memor'], { find: findMemoryBlocks, isLocal: false }),
   ...cued(ACCESS_CUES, NEAR_ACCESS),
   ...cued(['kind: '], { find: findInManifests, isLocal: false }),
   ...cued(['/home/', '\\home\\', '-home-', 'users', 'and settings'], { find: findHomeFolders, isLocal: false }),

@@ -7,11 +7,11 @@ import { findInProse } from './prose.ts';
 import { NEXT_ELEMENT, takeEnd, takeOtherSyntax } from './syntax.ts';
 
 /** Every sensitive name holds one of these. */
-export const LABEL_CUES = `pass psw psswd secret token key auth cred cookie bearer jwt psk pin otp cvv cvc code salt
-  seed sess phrase mnemonic answer pepper community csrf xsrf hmac license saml kennwort wachtwoord senha parola salasana
-  contrasena clave phone mobile cell tel fax whatsapp ssn social security card words sandi maiden`
-  .split(/\s+/)
-  .concat(['pw', 'p/w', '_pat', ' pat ', 'pat:']);
+export const LABEL_CUES = (
+  'pass,psw,psswd,secret,token,key,auth,cred,cookie,bearer,jwt,psk,pin,otp,cvv,cvc,code,salt,seed,sess,phrase,' +
+  'mnemonic,answer,pepper,community,csrf,xsrf,hmac,license,saml,kennwort,wachtwoord,senha,parola,salasana,contrasena,' +
+  'clave,phone,mobile,cell,tel,fax,whatsapp,ssn,social,security,card,words,sandi,maiden,pw,p/w,_pat, pat ,pat:'
+).split(',');
 
 /** What may end a name: quotes, a bracket, or the marks of bold text. */
 const CLOSERS = String.raw`(?:\\*["'\x60]\)?|[\]*_]){0,4}`;
@@ -39,6 +39,7 @@ function takeAlike(text: string, hits: Hit[]): void {
 
 const inName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45 || code === 46;
 const FIRST_WORD = /(?<=((?:mot de|social security|[A-Za-z2][\w-]{1,20}) ))/iy;
+const wordBefore = (text: string, at: number) => matchAt(FIRST_WORD, text, at)?.[1] ?? '';
 const SECOND_WORD = /^(?:keys?|tokens?|codes?|phrase|words|number|answer|secret|passe|sandi|no)$/i;
 
 const COOKIE_LINE = /.{0,8000}?(?=\bcookie[:=]|$)/imy;
@@ -52,19 +53,19 @@ function readLabel(label: Label): void {
     matchAt(MORE_WORDS, text, end) &&
     (text[start - 1] === ' ' || start === 0) &&
     !/[_-]|pass$/.test(text.slice(start, end));
-  if (inSentence && !isPersonalNumber(role)) return void findInProse(text, start, end, role, label.hits);
+  if (inSentence && !isPersonalNumber(role)) return void findInProse(label);
   const join = matchAt(JOIN, text, end);
   const at = end + (join?.[0].length ?? 0);
   if (role === 'cookie') {
     const line = matchAt(COOKIE_LINE, text, at)?.[0] ?? '';
-    const quote = /["']/.exec(text[label.start - 1] + line.slice(0, 2))?.[0];
+    const quote = /["']/.exec(text[start - 1] + line.slice(0, 2))?.[0];
     const closing = quote ? line.indexOf(quote, 2) : -1;
     if (join || /^ ["']?\S+=/.test(line)) findCookies(text, at, at + (closing < 0 ? line.length : closing), label.hits);
     if (!join && takeOtherSyntax(label)) return;
   }
   if (join) {
     // As in `${PASSWORD:-value}`.
-    const isDefault = join[2] === ':' && text[at] === '-' && text.startsWith('${', label.start - 2);
+    const isDefault = join[2] === ':' && text[at] === '-' && text.startsWith('${', start - 2);
     if (isDefault) return void takeEnd(label, /:-([^}\s]{1,200})/y);
     if (text[at] === '/' && text[at + 1] === '/') return;
     if (text[at] === '<' && takeEnd(label, NEXT_ELEMENT)) return;
@@ -72,7 +73,7 @@ function readLabel(label: Label): void {
   } else if (takeOtherSyntax(label)) return;
   if (isPersonalNumber(role)) {
     takeEnd(label, /[^\d\n+(]{1,24}(\+?\(?\d(?:[ ()./-]{0,2}\d){6,18})(?![\w-])/y);
-  } else if (role !== 'memory' && role !== 'webhook') findInProse(text, label.start, end, role, label.hits);
+  } else if (role !== 'memory' && role !== 'webhook') findInProse(label);
 }
 
 /** Inside an ARN, a package in a list of checksums, a test's verdict, and /etc/passwd. */
@@ -84,7 +85,7 @@ function roleInPlace(text: string, start: number, end: number, name: string): Ro
   // What a method takes is told by its own name, not by that of its object.
   let { role } = nameOf(text[end] === '(' ? name.slice(name.lastIndexOf('.') + 1) : name);
   if (SECOND_WORD.test(name)) {
-    const first = matchAt(FIRST_WORD, text, start)?.[1] ?? '';
+    const first = wordBefore(text, start);
     const joint = nameOf(first + name).role;
     // Any word can stand before "token" or "key" in a sentence, so only some change what those mean.
     const isChance =
@@ -93,9 +94,10 @@ function roleInPlace(text: string, start: number, end: number, name: string): Ro
     if (joint !== 'none' && !isChance) role = joint;
   }
   // Two everyday words that are credentials in one setting only.
-  if (/^pass$/i.test(name) && matchAt(/ = "[^\s"_]{8}/y, text, end)) role = 'password';
-  else if (/^pass$/i.test(name) && nameOf((matchAt(FIRST_WORD, text, start)?.[1] ?? '') + name).role === 'none')
-    role = 'none';
+  if (/^pass$/i.test(name)) {
+    if (matchAt(/ = "[^\s"_]{8}/y, text, end)) role = 'password';
+    else if (nameOf(wordBefore(text, start) + name).role === 'none') role = 'none';
+  }
   if (name === 'key' && matchAt(/(?<=(?:^|\n|--)key)(?:: | ?= ?| )[\da-f-]{36}\b/y, text, end)) role = 'likely';
   return role;
 }

@@ -1,6 +1,6 @@
-import { type Hit, hitAt, RANK, type Rule } from '../hit.ts';
+import { RANK, type Rule } from '../hit.ts';
 import { isPlaceholder } from '../judge/placeholders.ts';
-import { eachMatch } from '../text.ts';
+import { row } from './position-row.ts';
 
 export const MEMORY: Rule = {
   kind: 'memory',
@@ -8,8 +8,6 @@ export const MEMORY: Rule = {
   reason: "The agent's long-term memory",
   rank: RANK.context,
 };
-const MEMORY_BLOCK =
-  /<((?:user_|long_term_)?memor(?:y|ies))>(?! [a-z])\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/g;
 
 /** Words, as opposed to a placeholder or what a machine says of its own memory. */
 export const isRecollection = (text: string) =>
@@ -17,9 +15,9 @@ export const isRecollection = (text: string) =>
   !/^[\d.]+ ?[KMGT]i?B|^Out of memory/.test(text) &&
   /\p{L}{2} .*\p{L}{3}|\p{Lo}{4}/su.test(text.slice(0, 400));
 
-export function findMemoryBlocks(text: string, hits: Hit[]): void {
-  if (!/<\/\w{0,10}memor/.test(text)) return;
-  eachMatch(MEMORY_BLOCK, text, ({ index, 0: block, 2: body }) => {
-    if (isRecollection(body)) hits.push(hitAt(text, index + block.length - body.length, index + block.length, MEMORY));
-  });
-}
+export const MEMORY_BLOCK = row(
+  'memor',
+  MEMORY,
+  isRecollection,
+  /<((?:user_|long_term_)?memor(?:y|ies))>(?! [a-z])\s{0,9}((?:[^<]|<(?!\/?\1>)){1,100000}?)(?=\s{0,9}<\/\1>)/,
+);

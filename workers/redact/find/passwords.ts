@@ -6,6 +6,7 @@ import { isPlaceholder } from '../judge/placeholders.ts';
 import { hasDigitsForLetters, looksChosen, looksStrong } from '../judge/values.ts';
 import { wordShare } from '../judge/words.ts';
 import { charactersBefore, eachMatch } from '../text.ts';
+import type { Label } from './assigned.ts';
 
 const LOOSE = doubtful('Mixes cases, digits and signs as a password does');
 
@@ -21,7 +22,7 @@ const isSpelledLikePassword = (word: string) =>
   looksStrong(word) && (hasDigitsForLetters(word) || (/\d.*\d|[!@#$%^&*]/.test(word) && !IDENTIFIER.test(word)));
 
 /** Talk of a password makes a word spelled like one suspect, on either side and across sentences. */
-export function findStrongNearby(text: string, start: number, end: number, hits: Hit[]): void {
+export function findStrongNearby({ text, start, end, hits }: Label): void {
   const from = Math.max(0, start - 80);
   const around = text.slice(from, end + 160);
   if (!/\d/.test(around) || around.includes(MASK)) return;

@@ -1,21 +1,16 @@
 import { type Hit, hitAt, type Rule } from '../hit.ts';
 import { PERSONAL } from '../judge/labelled.ts';
 import type { Role } from '../judge/names.ts';
-import { charactersBefore, eachMatch, isAlphanumeric, matchAt, wordSet } from '../text.ts';
+import { charactersBefore, eachMatch, matchAt, wordSet } from '../text.ts';
 
 const DOMAIN = /(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/y;
 const NOT_A_DOMAIN = /\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|css|json|service|tgz|whl|patch|txt|yaml|yml)$|^\d+\.\d/i;
-const inLocalPart = (code: number) =>
-  isAlphanumeric(code) || code === 46 || code === 95 || code === 45 || code === 43 || (code >= 0xc0 && code <= 0x24f);
-
-/** As in O'Neil and d'Arc. */
-const followsApostrophe = (text: string, at: number) =>
-  /^[oOdD]'\w$/.test(text.substr(at - 2, 3)) && text[at - 3] !== '=';
+/** What stands before the `@`. It may have an apostrophe, as in O'Neil and d'Arc. */
+const LOCAL_PART = /(?<=((?:[\w.+\u00c0-\u024f-]|(?<=(?<!=)[oOdD])'(?=\w)){0,64}))/y;
 
 export function findEmails(text: string, hits: Hit[]): void {
   for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
-    let start = at;
-    while (at - start < 64 && (inLocalPart(text.charCodeAt(start - 1)) || followsApostrophe(text, start))) start--;
+    let start = at - (matchAt(LOCAL_PART, text, at)?.[1].length ?? 0);
     // The letters of an escape before the address are not part of it.
     if (text[start - 1] === '\\' && /[nrt]/.test(text[start])) start++;
     else if (text[start - 1] === '%' && /^[\dA-F]{2}/i.test(text.substr(start, 2))) start += 2;
@@ -52,26 +47,11 @@ function isIban(iban: string): boolean {
   return remainder === 1;
 }
 
-const IBAN_LENGTHS = new Map(
-  Object.entries({
-    15: 'NO',
-    16: 'BE',
-    18: 'DK FI NL FO GL',
-    19: 'SI MK',
-    20: 'AT BA EE KZ LT LU XK',
-    21: 'CH HR LI LV',
-    22: 'BG BH CR DE GB GE IE ME RS VA',
-    23: 'AE GI IL IQ',
-    24: 'AD CZ ES MD PK RO SA SE SK TN VG',
-    25: 'PT',
-    26: 'IS TR',
-    27: 'FR GR IT MC MR SM',
-    28: 'AL AZ BY CY DO GT HU LB PL SV',
-    29: 'BR EG PS QA UA',
-    30: 'JO KW MU',
-    31: 'MT SC',
-  }).flatMap(([length, countries]) => countries.split(' ').map((country) => [country, Number(length)] as const)),
-);
+const SHORTEST_IBAN = 15;
+/** The countries whose IBANs have 15 characters, then 16, and so on. */
+const IBAN_COUNTRIES = `NO,BE,,DK FI NL FO GL,SI MK,AT BA EE KZ LT LU XK,CH HR LI LV,BG BH CR DE GB GE IE ME RS VA,
+  AE GI IL IQ,AD CZ ES MD PK RO SA SE SK TN VG,PT,IS TR,FR GR IT MC MR SM,AL AZ BY CY DO GT HU LB PL SV,
+  BR EG PS QA UA,JO KW MU,MT SC`.split(',');
 
 /** Layouts that little but a phone number has. */
 const PHONES = [
@@ -92,17 +72,13 @@ const PHONES = [
   /01[5-7]\d[/-]\d{7,8}|06-\d{8}/,
 ];
 
-/** Its groups are an IPv4 address, a card, a Social Security number, a phone number and an IBAN. */
+const IPV4 = /((?:\d{1,3}\.){3}\d{1,3})(?!\w|\.\d|-[a-z]{4}|-\d+-[a-z])/;
+const CARD = /(\d{16}|\d{4}(?: \d{4}){3}|\d{4}(?:-\d{4}){3}|3\d{3}[ -]?\d{6}[ -]?\d{4,5})(?!\w|[.-]\d)/;
+const SSN = /((?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4})(?!-?\w)/;
+const IBAN = /[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}/;
+const anyOf = (patterns: RegExp[]) => patterns.map(({ source }) => source).join('|');
 const NUMBERS = new RegExp(
-  `(?<![\\w.+-])(?:${[
-    /((?:\d{1,3}\.){3}\d{1,3})(?![\w]|\.\d|-[a-z]{4}|-\d+-[a-z])/,
-    /(\d{16}|\d{4}(?: \d{4}){3}|\d{4}(?:-\d{4}){3}|3\d{3}[ -]?\d{6}[ -]?\d{4,5})(?![\w]|[.-]\d)/,
-    /((?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4})(?![\w]|-\w)/,
-    new RegExp(`(${PHONES.map((layout) => layout.source).join('|')})(?!\\w|[.:-]\\d)`),
-    /([A-Z]{2}\d\d(?: ?[A-Z\d]){11,30})/,
-  ]
-    .map((pattern) => pattern.source)
-    .join('|')})`,
+  `(?<![\\w.+-])(?:${anyOf([IPV4, CARD, SSN])}|(${anyOf(PHONES)})(?!\\w|[.:-]\\d)|${IBAN.source})`,
   'g',
 );
 /** Private and reserved ranges, a leading zero, and the address of a whole network. */
@@ -157,14 +133,14 @@ export function findNumbers(text: string, hits: Hit[], role: Role, inId: boolean
           : inId || BEFORE_OTHER_NUMBER.test(before);
       if (!isOther) add(PERSONAL.phone);
     } else {
-      const length = IBAN_LENGTHS.get(found.slice(0, 2)) ?? 0;
-      const iban = length > 0 && new RegExp(`^(?: ?\\w){${length}}(?!\\w)`).exec(found)?.[0];
+      const length = SHORTEST_IBAN + IBAN_COUNTRIES.findIndex((countries) => countries.includes(found.slice(0, 2)));
+      const iban = length >= SHORTEST_IBAN && new RegExp(`^(?: ?\\w){${length}}(?!\\w)`).exec(found)?.[0];
       if (iban && isIban(iban.replaceAll(' ', ''))) add(PERSONAL.iban, iban.length);
     }
   });
 }
 
-const IPV6 = /(?<![\w:.])[23][\da-f]{3}:[\da-f:]{4,34}(?<=[\da-f]|::)(?![\w])/gi;
+const IPV6 = /(?<![\w:.])[23][\da-f]{3}:[\da-f:]{4,34}(?<=[\da-f]|::)(?!\w)/gi;
 
 export function findIpv6(text: string, hits: Hit[]): void {
   eachMatch(IPV6, text, ({ index, 0: found }) => {
@@ -174,9 +150,8 @@ export function findIpv6(text: string, hits: Hit[]): void {
 
 const HOME =
   /(?:(?<![\w.}-]|[\w}]\/)\/home\/|(?:\/var|\/usr|\/export|\/mnt|\\[nt])\/home\/|(?<![\w.}-])\/Users\/|\/[a-z]\/Users\/|\\home\\|\b[A-Za-z]:[\\/]+(?:[Uu]sers|Documents and Settings)[\\/]+)([\p{L}\d_][\p{L}\d_.-]{0,40}(?: \p{Lu}[\p{L}.-]{1,30}(?=[\\/]))?)(?<!\.)|(?<![\w-])(?:[A-Z]-)?-(?:Users|home)-([\w.]{1,40})(?=-)/gu;
-const SHARED_HOMES =
-  wordSet(`user username runner ubuntu node app shared public default root admin administrator linuxbrew
-  vscode jovyan ec2-user sandbox me you yourname name all index index.html`);
+const SHARED_HOMES = wordSet(`admin administrator all app default ec2-user index index.html jovyan linuxbrew me name
+  node public root runner sandbox shared ubuntu user username vscode you yourname`);
 
 export function findHomeFolders(text: string, hits: Hit[]): void {
   eachMatch(HOME, text, (match) => {

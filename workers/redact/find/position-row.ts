@@ -33,7 +33,7 @@ export function row(cues: string, rule: Rule, accepts: Position['accepts'], patt
     cues: cues.split(','),
     rule,
     accepts,
-    pattern: new RegExp(source, pattern.sticky ? pattern.flags : `g${pattern.flags}`),
+    pattern: new RegExp(source, `g${pattern.flags}`),
   };
 }
 

@@ -3,7 +3,7 @@
 import { credential, doubtful, RANK } from '../hit.ts';
 import { COOKIE, PERSONAL, URL_TOKEN } from '../judge/labelled.ts';
 import { isTechnical } from '../judge/technical.ts';
-import { hasDigitsForLetters, isRandom, looksChosen, looksMadeUp, looksStrong } from '../judge/values.ts';
+import { hasDigitsForLetters, isRandom, looksChosen, looksMadeUp, looksStrong, standsOut } from '../judge/values.ts';
 import { STOP_WORDS } from '../judge/words.ts';
 import { IN_URL, type Position, row } from './position-row.ts';
 
@@ -102,7 +102,7 @@ export const POSITIONS: Position[] = [
   row(
     'bearer',
     IN_HEADER,
-    (value) => value.length >= 8 && looksMadeUp(value) && !value.includes('://'),
+    (value) => looksMadeUp(value) && !value.includes('://'),
     /\bbearer[ +:]{1,3}([\w.~+/|:$!=-]{8,8000})(?<![.:])/i,
   ),
   row('basic', IN_HEADER, (value) => isRandom(value) || value.endsWith('='), /\bBasic ([A-Za-z\d+/]{8,2000}={0,2})/),
@@ -113,7 +113,7 @@ export const POSITIONS: Position[] = [
     /(?:, ?Signature|oauth_signature|, ?response)="?([\w+/%=-]{16,800})/,
   ),
   // An exporter's headers are there to authorize it, whatever the vendor calls them.
-  row('_headers', IN_HEADER, isRandom, /=(?<=OTLP\w{0,9}_HEADERS\W{1,4}\S{1,400})(?<!id=)([\w+/-]{16,400})/i),
+  row('otlp', IN_HEADER, isRandom, /(?<!id)=(?=[\w+/-]{16})(?<=OTLP\w{0,9}_HEADERS\W{1,4}\S{1,400})([\w+/-]{16,400})/i),
 
   // Flags and arguments of known commands.
   row('mysql,maria', IN_COMMAND, any, /\b(?:mysql|mariadb)\w*\bGAP -pARG/),
@@ -132,8 +132,7 @@ export const POSITIONS: Position[] = [
   row(' -p', IN_COMMAND, madeUp, /\b(?:7za?|rar|unrar)\bGAP -pARG/),
   row('redis-cli,valkey', IN_COMMAND, any, /\b(?:redis|valkey)-cli\bGAP (?:-a|auth|AUTH) ARG/),
   row('ldap,-password', IN_COMMAND, any, /\b(?:ldap[a-z]+|add-(?:generic|internet)-password)\bGAP -w ?ARG/),
-  row('snmp', IN_COMMAND, any, /\bsnmp(?:[a-z]+\bGAP -[cAX]|-server community) ARG/),
-  row('snmp', IN_COMMAND, any, /\bsnmp[a-z]+\bGAP -X ARG/),
+  row('snmp', IN_COMMAND, any, /(?: -[cAX](?<=\bsnmp[a-z]+\bGAP...)|\bsnmp-server community) ARG/),
   row('openssl', IN_COMMAND, any, /\bopenssl\bGAP (?:-[kK] |-hmac |passwd (?:-\w+ ){0,3}|-pass\w* pass:)ARG/),
   row(
     'htpasswd,_passwd',
@@ -161,12 +160,7 @@ export const POSITIONS: Position[] = [
     (value) => !/^\d{1,5}$|^\/\/|^\$/.test(value),
     /(?:\b(?:curl|https?|httpie)\bGAP -[uUaE]|--(?:proxy-)?(?:user|auth|creds)|\n\s{0,9}-u)[ =]?["']?[^\s:"']{0,100}:([^\s"']{1,200})/,
   ),
-  row(
-    'curl',
-    IN_COMMAND,
-    any,
-    /\bcurl\bGAP (?:-u|--user)[ =]?(?:'[^\s:']{0,100}:([^'\n]{1,200})(?=')|"[^\s:"]{0,100}:([^"\n]{1,200})(?="))/,
-  ),
+  row('curl', IN_COMMAND, any, /\bcurl\bGAP (?:-u|--user)[ =]?(["'])[^\s:"']{0,100}:((?:(?!\1).){1,200})(?=\1)/),
   row(
     'curl',
     IN_COMMAND,
@@ -222,7 +216,7 @@ export const POSITIONS: Position[] = [
   row(
     ' -p,/p:,keygen',
     IN_COMMAND,
-    (value) => !/[/.]/.test(value) && (looksStrong(value) || looksChosen(value) || isRandom(value)),
+    (value) => !/[/.]/.test(value) && standsOut(value),
     /(?<!\b(?:mkdir|cp|ps|log|cargo|tsc|compose|claude|show|diff))(?: -[pPN] | -p(?=[A-Z]|\S*\d)| \/p:(?!\w+=))ARG/,
   ),
   // Other commands, calls and settings.

@@ -1,13 +1,13 @@
 // A credential that a sentence tells: "the password for staging is …".
 
-import { type Hit, hitAt, MASK } from '../hit.ts';
+import { hitAt, MASK } from '../hit.ts';
 import { fits, NAMES_ANOTHER, nearbyRule, shortestFor, TELLS } from '../judge/fits.ts';
-import type { Role } from '../judge/names.ts';
 import { isPlaceholder } from '../judge/placeholders.ts';
 import { isTechnical } from '../judge/technical.ts';
-import { GROUPS, isGrouped, isProse, isRandom, looksChosen, looksStrong } from '../judge/values.ts';
+import { GROUPS, isGrouped, isProse, standsOut } from '../judge/values.ts';
 import { isCommon, STOP_WORDS } from '../judge/words.ts';
 import { charactersBefore, lastGroup, matchAt, trimmed } from '../text.ts';
+import type { Label } from './assigned.ts';
 import { findStrongNearby } from './passwords.ts';
 
 const BREAKS = String.raw`\s"'\x60“”‘’「」，。：；、（）\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af`;
@@ -42,6 +42,9 @@ const COMMENTED =
 const LEADS_UP =
   /(?<=( (?:as|is|for) (?:(?:the|my|your|our|an?|its) (?:[\w-]{1,20} ){0,3})?| \((?:[\w']{1,20} ){0,3}))/y;
 
+const take = ({ text, role, hits }: Label, at: number, value: string) =>
+  hits.push(hitAt(text, at, at + value.length, nearbyRule(role)));
+
 /** Whether so many characters with no space among them begin from `start` up to `end`. */
 function hasWordOf(length: number, text: string, start: number, end: number): boolean {
   for (let first = start; first < end && first + length <= text.length; ) {
@@ -62,19 +65,12 @@ function toldPassword(ahead: string): [number, string] | undefined {
   if (NAMES_ANOTHER.test(match[0].slice(0, match[0].lastIndexOf(value)).slice(-14))) return undefined;
   const describesIt =
     !quoted && !value.includes(' ') && (isCommon(value) || STOP_WORDS.has(value) || ADJECTIVE.test(value));
-  if (describesIt) return undefined;
-  return [match[0].lastIndexOf(value), value];
+  return describesIt ? undefined : [match[0].lastIndexOf(value), value];
 }
 
-/** The first word after `end` that fits. `ahead` is the text from there. True when there is no more to look for. */
-function findLaterInSentence(
-  text: string,
-  end: number,
-  ahead: string,
-  reach: number,
-  role: Role,
-  hits: Hit[],
-): boolean {
+/** The first word that fits in `ahead`, the text after the name. True when there is no more to look for. */
+function findLaterInSentence(label: Label, ahead: string, reach: number): boolean {
+  const { text, end, role } = label;
   const near = ahead.slice(0, hasWordOf(shortestFor(role), text, end, end + reach) ? reach : 0);
   for (let next = matchAt(NEXT, near, 0); next; next = matchAt(NEXT, near, next.index + 1)) {
     if (next[1]) break;
@@ -85,18 +81,17 @@ function findLaterInSentence(
     const value = trimmed(word.slice(opening).replace(/\*\*[.,]?$|\\[nrt"].*|\?$/, ''));
     const at = end + next.index + opening;
     if (!fits(role, value, ahead.slice(0, at - end))) continue;
-    hits.push(hitAt(text, at, at + value.length, nearbyRule(role)));
+    take(label, at, value);
     if (!OLD_AND_NEW.test(text.substr(at + value.length, 12))) return true;
   }
   return false;
 }
 
-/** A value that comes before its name, which begins at `start`. */
-function findBeforeName(text: string, start: number, role: Role, hits: Hit[]): void {
-  const rule = nearbyRule(role);
+function findBeforeName(label: Label): void {
+  const { text, start, role } = label;
   const [, noted, comment] = (role !== 'maybe' && role !== 'pin' && matchAt(COMMENTED, text, start)) || [];
-  if (noted && comment && (isRandom(noted) || looksStrong(noted) || looksChosen(noted)) && fits(role, noted, '')) {
-    hits.push(hitAt(text, start - comment.length - noted.length, start - comment.length, rule));
+  if (noted && comment && standsOut(noted) && fits(role, noted, '')) {
+    take(label, start - comment.length - noted.length, noted);
   }
   const lead = matchAt(LEADS_UP, text, start)?.[1];
   if (!lead) return;
@@ -104,12 +99,12 @@ function findBeforeName(text: string, start: number, role: Role, hits: Hit[]): v
   const word = behind.slice(behind.search(/(?<!\S)\S*$/));
   const value = word.replace(/^["'`(]|["'`)]$/g, '');
   const from = start - lead.length - word.length + word.indexOf(value);
-  if (fits(role, value, '')) hits.push(hitAt(text, from, from + value.length, rule));
+  if (fits(role, value, '')) take(label, from, value);
 }
 
-/** Plain conversation: the first thing in the sentence that looks like what the name from `start` to `end` means. */
-export function findInProse(text: string, start: number, end: number, role: Role, hits: Hit[]): void {
-  const rule = nearbyRule(role);
+/** Plain conversation: the first thing in the sentence that looks like what the name means. */
+export function findInProse(label: Label): void {
+  const { text, start, end, role } = label;
   const reach = role === 'password' || role === 'secret' ? 100 : 48;
   // Inline markup parts words as spaces do.
   const given = text.slice(end, end + reach + 120);
@@ -117,22 +112,16 @@ export function findInProse(text: string, start: number, end: number, role: Role
     ? given.replace(/<\/?(?:b|i|em|strong|code|kbd)>/g, (tag) => ' '.repeat(tag.length))
     : given;
   const told = role === 'password' && toldPassword(ahead);
-  if (told) {
-    hits.push(hitAt(text, end + told[0], end + told[0] + told[1].length, rule));
-    return;
-  }
+  if (told) return void take(label, end + told[0], told[1]);
   const isLoose = role === 'maybe' || (role === 'likely' && ahead[0] !== ':');
   const grouped = isLoose ? ahead.includes(': ') && BASE32_GROUPS.exec(ahead) : GROUPS.exec(ahead);
-  if (grouped && isGrouped(grouped[0]) && TELLS.test(ahead.slice(0, grouped.index)) && grouped.index < reach) {
-    hits.push(hitAt(text, end + grouped.index, end + grouped.index + grouped[0].length, rule));
-    return;
-  }
-  if (findLaterInSentence(text, end, ahead, reach + 12, role, hits)) return;
+  if (grouped && isGrouped(grouped[0]) && TELLS.test(ahead.slice(0, grouped.index)) && grouped.index < reach)
+    return void take(label, end + grouped.index, grouped[0]);
+  if (findLaterInSentence(label, ahead, reach + 12)) return;
   const answer = role !== 'maybe' && ahead.includes('\n') && ANSWER_BELOW.exec(ahead);
   const isAsked =
     answer && (ahead[0] === '\n' || ASKING_LINE.test(charactersBefore(text, start, 160) + text.slice(start, end)));
-  if (isAsked && fits(role, answer[1], ''))
-    hits.push(hitAt(text, end + answer[0].length - answer[1].length, end + answer[0].length, rule));
-  if (role === 'password') findStrongNearby(text, start, end, hits);
-  findBeforeName(text, start, role, hits);
+  if (isAsked && fits(role, answer[1], '')) take(label, end + answer[0].length - answer[1].length, answer[1]);
+  if (role === 'password') findStrongNearby(label);
+  findBeforeName(label);
 }

@@ -34,7 +34,7 @@ export function findInAnswer(text: string, role: Role, hits: Hit[]): void {
   const word = text.trim();
   const start = text.indexOf(word);
   if (/\s/.test(word)) {
-    if (text.length < 200 && role !== 'likely') findInProse(text, 0, 0, role, hits);
+    if (text.length < 200 && role !== 'likely') findInProse({ text, start: 0, end: 0, role, hits });
   } else if (fits(role, word, '') && !/["{]/.test(word) && (role !== 'likely' || !UUID.test(word)))
     hits.push(hitAt(text, start, start + word.length, nearbyRule(role)));
 }

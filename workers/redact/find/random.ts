@@ -3,7 +3,7 @@
 import { doubtful, type Hit, hitAt, MASK } from '../hit.ts';
 import { nameOf } from '../judge/names.ts';
 import { PROVIDER_ID } from '../judge/technical.ts';
-import { HEX, isRandom, UUID } from '../judge/values.ts';
+import { ALPHABET, HEX, isRandom, UUID } from '../judge/values.ts';
 import { wordShare } from '../judge/words.ts';
 import { charactersBefore, matchAt } from '../text.ts';
 
@@ -46,7 +46,7 @@ export function findRandom(text: string, start: number, end: number, hits: Hit[]
   const saysSo = /(?:^|[_-])(?:sk|key|tok|token|secret|pat|api|live|private)[_-]/.test(prefix);
   if (!isKeyLike(token.slice(prefix.length), saysSo)) return;
   const isPath = /[a-z]{4}\/[a-z]{3,}\/|^\/(?:\/|[a-z]{3,}\/)/.test(token) || /^\.\w/.test(text.substr(end, 2));
-  const isAlphabetOrDrawing = /abcdefg|ABCDEFG|(?:[hvHV]-?\d+){3}/.test(token);
+  const isAlphabetOrDrawing = ALPHABET.test(token) || /(?:[hvHV]-?\d+){3}/.test(token);
   if (isPath || isAlphabetOrDrawing || text[end] === MASK) return;
   if (!isExplainedBy(charactersBefore(text, start, 120), saysSo)) hits.push(hitAt(text, start, end, RANDOM));
 }

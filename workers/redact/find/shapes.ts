@@ -30,7 +30,7 @@ const SHAPES: [string, string, RegExp][] = [
   ['azure-secret', 'an Azure client secret', /[\w~.]{3}\dQ~[\w~.-]{30,34}/],
   ['slack-token', 'a Slack token', /(?:xoxe\.)?(?:xox[a-z]|xapp)-[\w-]{14,}/],
   ['discord-token', 'a Discord token', /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,40}/],
-  ['telegram-token', 'a Telegram bot token', /(?:bot)?\d{8,10}:AA[\w-]{30,}/],
+  ['telegram-token', 'a Telegram bot token', /\d{8,10}:AA[\w-]{30,}/],
   ['jwt', 'a JSON Web Token', /(?<![_-]eyJ[\w-]{0,40})eyJ[\w-]{8,2000}\.[\w-]{2,}(?:\.[\w-]*){1,3}(?<!\.)/],
   ['huggingface-token', 'a Hugging Face token', /(?:hf|api_org)_[A-Za-z\d]{30,}/],
   ['langsmith-key', 'a LangSmith key', /lsv2_\w{20,}|ls__\w{24,}/],
@@ -38,7 +38,7 @@ const SHAPES: [string, string, RegExp][] = [
   [
     'ai-key',
     "an AI provider's key",
-    /(?:gsk_|r8_|pplx-|xai-|nvapi-|tvly-(?:dev-|prod-)?|csk-|fw_|pcsk_|jina_|e2b_|tgp_v1_|pa-|sk_)[\w-]{24,}|fc-[\da-f]{32}/,
+    /(?:gsk_|r8_|pplx-|xai-|nvapi-|tvly-|csk-|fw_|pcsk_|jina_|e2b_|tgp_v1_|pa-|sk_)[\w-]{24,}|fc-[\da-f]{32}/,
   ],
   [
     'package-token',
@@ -80,8 +80,9 @@ const SHAPES: [string, string, RegExp][] = [
 ];
 
 const RULES = SHAPES.map(([kind, what]) => credential(kind, `Has the shape of ${what}`, RANK.shape));
+/** A shape is a whole word, except after the `bot` of Telegram's URLs. */
 const ANY_SHAPE = new RegExp(
-  `(?<![A-Za-z\\d])(?:${SHAPES.map((row) => `(${row[2].source})`).join('|')})(?![A-Za-z\\d])`,
+  `(?<![A-Za-z\\d](?<!bot))(?:${SHAPES.map((row) => `(${row[2].source})`).join('|')})(?![A-Za-z\\d])`,
   'g',
 );
 const WORD_END = /[^\s"'<>,;()]*/y;
@@ -95,10 +96,9 @@ export function findShapes(text: string, run: number, searchedTo: number, hits: 
   eachMatch(ANY_SHAPE, word, (match) => {
     const found = match[0];
     const rule = RULES[match.indexOf(found, 1) - 1];
-    const skip = rule.kind === 'telegram-token' && found.startsWith('bot') ? 3 : 0;
     const isName = wordShare(found) > 0.6 && !/[A-Za-z\d]{20}/.test(found);
     if (isName || isPlaceholder(found)) return;
-    hits.push(hitAt(text, from + match.index + skip, from + match.index + found.length, rule));
+    hits.push(hitAt(text, from + match.index, from + match.index + found.length, rule));
   });
   return from + word.length;
 }

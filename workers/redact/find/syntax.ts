@@ -82,15 +82,6 @@ function takeFromCall(label: Label, before: string): boolean {
   return true;
 }
 
-function takeFromTable(label: Label): boolean {
-  const { text, start, end, role, hits } = label;
-  return (
-    findInColumn(text, start, end, role, hits) ||
-    findInRows(text, start, end, role, hits) ||
-    takeEnd(label, CELL, unsure(role))
-  );
-}
-
 /** After a flag or a directive such as `ENV`, in quotes, or alone on a line with its name. */
 function takeAfterSpace(label: Label, before: string): boolean {
   const { text, start, end, role } = label;
@@ -134,7 +125,9 @@ export function takeOtherSyntax(label: Label): boolean {
   return (
     takeFromPair(label, before) ??
     (takeFromCall(label, before) ||
-      takeFromTable(label) ||
+      findInColumn(label) ||
+      findInRows(label) ||
+      takeEnd(label, CELL, unsure(label.role)) ||
       takeEnd(label, NEXT_WORD, unsure(label.role)) ||
       takeAfterSpace(label, before))
   );

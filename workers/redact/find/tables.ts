@@ -1,7 +1,7 @@
 import type { Hit } from '../hit.ts';
-import { labelledHit } from '../judge/labelled.ts';
-import { type Role, unsure } from '../judge/names.ts';
+import { unsure } from '../judge/names.ts';
 import { charactersBefore, eachMatch, lastGroup, matchAt } from '../text.ts';
+import { add, type Label } from './assigned.ts';
 
 const LONGEST_HEADER = 400;
 const HEADING = /^["'*`]{0,2}(?:[\p{L}_#][\p{L}\d_ .()/-]{0,40})?["'*`]{0,2}$/u;
@@ -28,8 +28,9 @@ function cellsOf(line: string, pattern: RegExp): { start: number; text: string }
   return cells;
 }
 
-/** When the name from `start` to `end` heads a column of a text table, takes the cells below it. */
-export function findInColumn(text: string, start: number, end: number, role: Role, hits: Hit[]): boolean {
+/** When the name heads a column of a text table, takes the cells below it. */
+export function findInColumn(label: Label): boolean {
+  const { text, start, end, role } = label;
   if (!/^["'*`]{0,2}(?: ?[|│\t,;\r\n]| {2})/.test(text.substr(end, 5))) return false;
 
   const from = Math.max(0, start - LONGEST_HEADER);
@@ -58,9 +59,7 @@ export function findInColumn(text: string, start: number, end: number, role: Rol
       // A repeated header takes the rows below it itself.
       if (cells.length !== headings.length || !cell || cell.text.includes(text.slice(start, end))) break;
       const isSure = role === 'password' && !cell.text.includes(' ');
-      const as = isSure ? role : unsure(role);
-      const hit = labelledHit(text, at + cell.start, at + cell.start + cell.text.length, as);
-      if (hit) hits.push(hit);
+      add(label, at + cell.start, at + cell.start + cell.text.length, isSure ? role : unsure(role));
       rows++;
     }
     at = next < 0 ? text.length : next + 1;
@@ -77,7 +76,8 @@ const HTML_ROW = /\s{0,80}(?:<\/?t(?:head|body)>\s{0,80}){0,2}<tr\b[^<>]{0,99}>(
 const HTML_CELL = /<t[dh]\b[^<>]*>(?:<\w+>)?([^<]*)/gi;
 
 /** The same for the column list of an SQL INSERT and the heading of an HTML table. */
-export function findInRows(text: string, start: number, end: number, role: Role, hits: Hit[]): boolean {
+export function findInRows(label: Label): boolean {
+  const { text, start, end, role } = label;
   const sql = matchAt(REST_OF_COLUMNS, text, end)?.[0];
   const restOfHeader = sql ?? matchAt(REST_OF_HEADING, text, end)?.[0];
   if (!restOfHeader) return false;
@@ -93,8 +93,7 @@ export function findInRows(text: string, start: number, end: number, role: Role,
       if (position++ !== column) return;
       const value = lastGroup(cell);
       const at = rowStart + cell.index + cell[0].lastIndexOf(value);
-      const hit = labelledHit(text, at, at + value.length, cell[3] ? unsure(role) : role);
-      if (hit) hits.push(hit);
+      add(label, at, at + value.length, cell[3] ? unsure(role) : role);
     });
   }
   return true;
@@ -104,7 +103,6 @@ const SECRET_DATA = /^( *)(?:data|stringData):\r?\n((?:\1 +\S.*(?:\r?\n|$)){1,20
 
 /** Everything under `data` in a Kubernetes Secret is secret, whatever its name. */
 export function findInManifests(text: string, hits: Hit[]): void {
-  if (!/kind: "?Secret\b/.test(text)) return;
   let offset = 0;
   for (const manifest of text.split('\n---')) {
     if (/kind: "?Secret\b/.test(manifest)) {
@@ -112,8 +110,7 @@ export function findInManifests(text: string, hits: Hit[]): void {
         const blockStart = offset + block.index + block[0].length - block[2].length;
         eachMatch(/^ +([\w.-]+): +["']?([^\s"'|>][^\s"']*)/gm, block[2], ({ index, 0: entry, 1: key, 2: value }) => {
           const to = blockStart + index + entry.length;
-          const hit = labelledHit(text, to - value.length, to, /user|host|port|name/i.test(key) ? 'none' : 'likely');
-          if (hit) hits.push(hit);
+          if (!/user|host|port|name/i.test(key)) add({ text, role: 'likely', hits }, to - value.length, to);
         });
       });
     }

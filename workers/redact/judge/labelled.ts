@@ -109,8 +109,9 @@ export function ruleFor(role: Role, value: string): Rule | undefined {
   }
 }
 
-const SCHEME =
-  /^(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey|[\w-]+-(?:key|token)|[a-z-]{2,30}(?= \S{16})) +(?=\S+$)/i;
+export const SCHEMES =
+  'Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|SSWS|Splunk|JWT|OAuth|DPoP|SharedKey|GenieKey';
+const SCHEME = new RegExp(String.raw`^(?:${SCHEMES}|[\w-]+-(?:key|token)|[a-z-]{2,30}(?= \S{16})) +(?=\S+$)`, 'i');
 /** As Digest and AWS signatures have. Rules of their own pick the secret one. */
 const HAS_PARAMETERS = /^[\w-]+ +[\w-]+=[^=]/;
 

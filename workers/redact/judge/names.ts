@@ -49,43 +49,42 @@ export const unsure = (role: Role): Role => (role === 'password' || role === 'se
 
 export const FOREIGN_PASSWORD =
   /密码|密碼|口令|パスワード|暗証番号|비밀번호|암호|[Пп]арол[ья]|contraseña|[Hh]asło|[şŞ]ifre|lösenord|jelszó|mật khẩu|पासवर्ड|كلمة (?:المرور|السر)|סיסמה|κωδικός/;
-export const FOREIGN_SECRET = /密钥|秘钥|金鑰|令牌|トークン|シークレット|キー|토큰|[Тт]окен|[Кк]люч/;
+export const FOREIGN_SECRET = /密钥|秘钥|金鑰|令牌|トークン|シークレット|キー(?![ワボ])|토큰|[Тт]окен|[Кк]люч/;
 
 /** Words that follow a name without changing what it holds. */
-const QUALIFIER = wordSet(`prod production dev development staging stage test live local sandbox qa old new current
-  previous primary secondary backup value val raw plain plaintext clear cleartext str string text b base hex v enc
-  encoded confirm confirmation again repeat header pem ro rw`);
+const QUALIFIER = wordSet(`again b backup base clear cleartext confirm confirmation current dev development enc
+  encoded header hex live local new old pem plain plaintext previous primary prod production qa raw repeat ro rw
+  sandbox secondary stage staging str string test text v val value`);
 /** Last words that make a name be about a credential instead of holding one. */
-const ABOUT = wordSet(`name names path file filename dir url uri endpoint type types length len size count limit policy
-  hint prefix suffix ref reference env var variable field label format method mode scheme provider source status state
-  error errors message required enabled disabled expiry expires expiration ttl timeout lifetime age scope scopes usage
-  algorithm alg version arn pattern regex strength location header param domain host region user username email owner
-  issuer audience description placeholder prompt title symbol address store manager class command helper selector
-  model used budget rate cost details four last mask masked preview alias vault ring input output reset changed set factory service spec attempts days history
-  backend complexity rotation generator validator`);
+const ABOUT = wordSet(`age alg algorithm alias attempts audience backend budget changed class command complexity days
+  description details dir disabled domain email enabled endpoint env error errors expiration expires expiry factory
+  field file filename four generator helper hint history host input issuer label last len length lifetime limit
+  location manager mask masked message method mode model name names output owner param path pattern placeholder policy
+  prefix preview prompt provider rate reference regex region required reset ring rotation scheme scope scopes selector
+  service set size source spec store strength suffix symbol timeout title ttl types uri url used user username
+  validator var variable vault`);
 const PASSWORD =
-  /(?:pass(?:word|wd?|wort|phrase|code)|pword|maidenname|katasandi|psw(?:or|r)?d|psswd|passwrd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|passord|requirepass|masterauth|psk|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
+  /(?:pass(?:w?ord|wr?d|w|wort|phrase|code)|pword|maidenname|katasandi|psw(?:or|r)?d|psswd|kennwort|wachtwoord|motdepasse|contrasena|senha|parola|salasana|adgangskode|requirepass|masterauth|psk|mnemonic|(?:seed|recovery|secret|backup)(?:phrase|words)|(?:security|secret)answer|(?:db|ssh|smtp|mail|ftp|admin|root|user|store|key|sql|redis|proxy|bind|wifi|app|auth|login|pg|mq|ldap|vpn|sudo|become|database)(?:pass|pwd|pw))$/;
 const SECRET =
-  /(?:secret|(?:api|access|secret|private|priv|auth(?:entication|orization)?|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|preshared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|authident|keybase|clientkeydata|authorization)$/;
-const NOT_A_CREDENTIAL_TOKEN = wordSet(`max min num eos bos pad unk sep cls mask stop start end first last per input
-  output prompt completion total cached cache reasoning used special cancellation cancel design lexer unexpected
-  color theme base quote reward from to sell buy native predicted top`);
+  /(?:secret|(?:api|access|secret|private|priv|auth(?:entication|orization)?|consumer|signing|sign|encryption|encrypt|decryption|crypto|master|license|licence|subscription|shared|admin|hmac|jwt|aes|webhook|write|deploy|integration|functions?|recovery|unseal|ingest|sas|developer|security|wpa|wifi|sdk|symm(?:etric)?)key|authtok|authident|keybase|clientkeydata|authorization)$/;
+const NOT_A_CREDENTIAL_TOKEN = wordSet(`base bos buy cache cached cancel cancellation cls color completion design end
+  eos first from input last lexer mask max min native num output pad per predicted prompt quote reasoning reward sell
+  sep special start stop theme to top total unexpected unk used`);
 const PAGING =
   /(?:next|page|paging|pagination|continuation|sync|resume|cursor|idempotency|request|progress|delta|skip|publickey|lock)token$/;
-const KEY_OF_SOMETHING = wordSet(`public pub publishable cache idempotency partition sort foreign row object s index
-  group lookup unique hash range dedup dedupe issue project map state site host translation message
-  entity record output input memory redis lock query span trace task bucket file blob shard socket`);
+const KEY_OF_SOMETHING = wordSet(`blob bucket cache dedup dedupe entity file foreign group hash host idempotency index
+  input issue lock lookup map memory message object output partition project pub public publishable query range record
+  redis row s shard site socket sort span state task trace translation unique`);
 const PIN =
-  /^(?:.* )?(?:pin|otp|totp|cvv|cvc|(?:pin|otp|totp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator|activation|scratch|pairing|lock|disarm) codes?|usercode|pin number)$/;
-const ID =
-  wordSet(`id ids uuid uuids guid uid parent validates arn order ref commit rev revision slug request trace span
-  txid tx`);
-const OPAQUE = wordSet(`hash hashes sha md digest checksum etag fingerprint integrity signature signatures cursor nonce
-  thumbprint certificate cert traceparent tracestate encrypted obfuscation embedding cid boundary challenge kid modulus
-  continuation spreadsheet folder receipt pubkey sum oid blob address`);
-const TIME = wordSet('time timestamp at ts date ms ns nano nanos duration created started ended seconds latency');
-const COUNT = wordSet('tokens count index seq sequence cost usage version versions ver firmware');
-const ENUM = wordSet('type kind status role object event level state reason subtype direction category format phase');
+  /^(?:.* )?(?:pin|t?otp|cv[vc]|(?:pin|t?otp|mfa|fa|factor|sms|verification|security|access|recovery|backup|time|door|unlock|reset|login|gate|alarm|guard|safe|authenticator|activation|scratch|pairing|lock|disarm) codes?|usercode|pin number)$/;
+const ID = wordSet(`arn commit guid id ids order parent ref request rev revision slug span trace tx txid uid uuid
+  uuids validates`);
+const OPAQUE = wordSet(`address blob boundary cert certificate challenge checksum cid continuation cursor digest
+  embedding encrypted etag fingerprint folder hash hashes integrity kid md modulus nonce obfuscation oid pubkey
+  receipt sha signature signatures spreadsheet sum thumbprint traceparent tracestate`);
+const TIME = wordSet(`at created date duration ended latency ms nano nanos ns seconds started time timestamp ts`);
+const COUNT = wordSet(`cost count firmware index seq sequence tokens usage ver version versions`);
+const ENUM = wordSet(`category direction event format kind level object phase reason role state status subtype type`);
 const GROUP =
   /^(?:.* )?(?:secrets?|credentials?|creds|passwords|tokens|(?:api|access|secret|security|encryption|signing|network) (?:keys|tokens)|auth|string data)$/;
 /** First words of a flag, as in `has_password`, or of another kind of pass. */
@@ -109,7 +108,9 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
   const single = joined.replace(/s$/, '');
   if (PIN.test(words.join(' '))) return 'pin';
   if (NOT_HOLDING.test(words[0]) && before && joined !== 'requirepass') return undefined;
-  if (PASSWORD.test(joined) || PASSWORD.test(single) || FOREIGN_PASSWORD.test(last)) return 'password';
+  // Some languages take two words for it.
+  const isForeign = FOREIGN_PASSWORD.test(last) || FOREIGN_PASSWORD.exec(`${before} ${last}`)?.[0].includes(' ');
+  if (PASSWORD.test(joined) || PASSWORD.test(single) || isForeign) return 'password';
   if (/^(?:pass|pwd|pw)$/.test(last)) return last !== 'pass' || (shouted && before) ? 'password' : 'likely';
   if (PAGING.test(joined)) return 'opaque';
   if (/^(?:secretid|passwordhash|(?:j|php|aspnet)sess(?:ion)?id|connectsid)$/.test(joined)) return 'likely';
@@ -121,8 +122,8 @@ function credentialRole(words: string[], shouted: boolean): Role | undefined {
     if (NOT_A_CREDENTIAL_TOKEN.has(before)) return 'none';
     return joined === 'token' && !shouted ? 'likely' : 'secret';
   }
-  if (/^(?:access|refresh|api|auth|bearer)tokens$/.test(joined)) return 'likely';
-  if (CREDENTIAL_WORD.test(last) || GRANT.test(joined)) return 'likely';
+  if (/^(?:access|refresh|api|auth|bearer)tokens$/.test(joined) || CREDENTIAL_WORD.test(last) || GRANT.test(joined))
+    return 'likely';
   if (/(?:auth|nonce|loggedin|password|hash|signing|key|token)salt$|erlangcookie$/.test(joined)) return 'secret';
   if (SECRET_LINK.test(joined)) return 'webhook';
   if (/^cookies?$/.test(last)) return 'cookie';

@@ -7,7 +7,7 @@ import { hasTradeWord, KEYWORDS, STOP_WORDS, splitWords, wordShare } from './wor
 
 const REFERENCE = [
   // A variable or template in any syntax, a format string, a call, a version, or something in brackets.
-  /^(?:\$\{.*\}?|\$\(.*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|\(\(.*|[[@=]?\{?[A-Za-z_.:]{3,}\(["'].*[)\]}]|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{\{.*|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|<%.*|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
+  /^(?:(?:\$[{(]|\(\(|\{\{|<%).*|\$[A-Z][A-Z_]{3,}[@:/].*|\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|[%@]\w+[%@]|(?:%(?:\(\w+\))?[sdvq]\W?)+|[#%]\{.*\}#?|[[@=]?\{?[A-Za-z_.:]{3,}\(["'].*[)\]}]|[\^~<>=v ]{0,3}\d{1,3}\.\d{1,3}\.(?:\d{1,3}|x)(?:-[a-z][\w.]*)?|\{[\w.[\]'"() ]*(?:![rs])?\}|<[^<>]*>|\[[A-Za-z][\w .:'-]*\]|\([a-z ]+\)|__[A-Z_]+__|`.*`)$/s,
   // Code or an address that fetches it: from the environment, the settings or a secret store.
   /^(?:required[|,]|process\.env|import\.meta|os\.(?:environ|getenv)|System\.getenv|ENV\[|env[.:(]|(?:secrets|vars?|local|data|settings|config|self|this|args|req|request)\.[A-Za-z_]|vault:|file:\/|str(?:ing)? \(|op:\/\/|arn:aws|ssm:|projects\/[\w-]+\/[a-z]+\/|!(?:Ref|Sub|GetAtt|secret|vault)\b|@Microsoft\.KeyVault|%env\(|secretref:|keyring:|ENC[[(]|(?:see|ask|same as|stored) |[$@=][A-Za-z]*\d?(?:[./][A-Za-z_]+\d?)+$|=\w+![A-Z]|[a-z.]+\.[A-Z][\w$]+@[\da-f]{5,8}$|(?!http)[a-z+]+:\/\/[\w./#-]*$)/,
   // What kind of credential it is, how large or how long it lasts, or a wallet's address.

@@ -5,6 +5,8 @@ import { hasTradeWord, isCommon, KEYWORDS, STOP_WORDS, splitWords, WEAK_PASSWORD
 
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 export const HEX = /^(?:0x)?[\da-f]+$/i;
+/** Letters in order make no words, and are not random either. */
+export const ALPHABET = /abcdefg|ABCDEFG/;
 
 export function isProse(value: string): boolean {
   if (!value.includes(' ')) return false;
@@ -79,6 +81,8 @@ export const looksChosen = (value: string): boolean =>
   wordShare(value) > 0.6 &&
   !hasTradeWord(value) &&
   !isTechnical(value);
+
+export const standsOut = (value: string): boolean => looksStrong(value) || looksChosen(value) || isRandom(value);
 
 /** Whether a value is distinctive enough to be hidden wherever it occurs. */
 export function echoes(value: string): boolean {

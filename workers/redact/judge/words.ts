@@ -2,50 +2,53 @@ import { isDigit } from '../../../src/model/characters.ts';
 import { isLetter, wordSet } from '../text.ts';
 
 /** Stand where a credential would, and are none. */
-export const KEYWORDS = wordSet(`true false null nil none undefined nan yes no on off n/a na empty unset set missing
-  required optional invalid valid expired incorrect wrong correct ok unknown hidden masked redacted removed omitted
-  filtered scrubbed provided present absent enabled disabled string str int integer number bool boolean bytes any object
-  text varchar char secretstr securestring bearer basic digest oauth token todo tbd placeholder include omit same-origin
-  auto async await new function lambda self this not failed error denied rejected accepted changed updated unchanged reset
-  rotated revoked configured sensitive encrypted always never prompt ask inherit write read required. void minimum characters confirm approved pending granted active opaque kms hashed weak strong only`);
+export const KEYWORDS = wordSet(`absent accepted active always any approved ask async auto await basic bearer bool
+  boolean bytes changed char characters configured confirm correct denied digest disabled empty enabled encrypted
+  error expired failed false filtered function granted hashed hidden include incorrect inherit int integer invalid kms
+  lambda masked minimum missing n/a na nan never new nil no none not null number oauth object off ok omit omitted on
+  only opaque optional pending placeholder present prompt provided read redacted rejected removed required required.
+  reset revoked rotated same-origin scrubbed secretstr securestring self sensitive set str string strong tbd text this
+  todo token true unchanged undefined unknown unset updated valid varchar void weak write wrong yes`);
 
 /** Hold a sentence together, so a value with several is prose. */
-export const STOP_WORDS = wordSet(`the a an is are was were be been to of for in on at by with from and or not no your
-  you must should can cannot will has have had this that it its if as please enter do does did least than too when`);
+export const STOP_WORDS = wordSet(`a an and are as at be been by can cannot did do does enter for from had has have if
+  in is it its least must no not of on or please should than that the this to too was were when will with you your`);
 
-export const WEAK_PASSWORDS = wordSet(`test admin root guest user demo dev pass password passwd secret changeme changeit
-  default postgres mysql redis example public private qwerty letmein welcome 123456 1234567 12345678 123456789 000000`);
+export const WEAK_PASSWORDS = wordSet(`000000 123456 1234567 12345678 123456789 admin changeit changeme default demo
+  dev example guest letmein mysql pass passwd password postgres private public qwerty redis root secret test user
+  welcome`);
 
 /** What trace formats call their own keys and enums, and other words too common to hide everywhere. */
-const COMMON = wordSet(`id ids name type kind status role object event events level state reason input inputs output
-  outputs error errors message messages content text value values key data result results tool tools call calls function
-  arguments args kwargs model models agent agents run runs step steps span spans trace traces parent child children start
-  end started ended created completed failed cancelled expired pending success ok time times timestamp at ms unix nano
-  duration usage token tokens total prompt completion cached cache read creation reasoning details metadata attributes
-  resource scope string int double bool array kvlist code user assistant system human ai developer session thread request
-  response chain llm retriever parser generation handoff guardrail custom extra serialized dotted order tags logs fields
-  process operation references ref payload schema version recorded execution validation validates valid invalid empty
-  partial unknown activity mcp method direction client server internal label summary use uuid is sidechain item items
-  turn context meta info count last observations observation gen otel openinference langfuse logfire json parts part
-  finish stop delta index choices exception stacktrace traceback workflow group from to triggered list in progress
-  action requires queued incomplete interpreter file search body log line source format invocation params lc constructor
-  production development staging localhost database anonymous username administrator internal external standard
-  postgresql rabbitmq keycloak grafana jenkins elastic minioadmin something anything whatever available mandatory
-  credentials keychain environment variable
-  aborted active additional adk aggregated annotations answer anthropic api approval artifact attachment batches begin
-  blocked blocks boundary branch caller category cause changes chat checkpoint choice chunk claude codex columns
-  command comment compact compacted complete config contents conversation cost costs create cwd date deferred denial
-  depth description detail document documents embedding entity err exec execute exit expected failure fallback
-  feedback final flags formatted framework gcp generations has head history hook http image inference instruction
-  instructions instrumentation interrupted invoke lang langchain langgraph langsmith latency length library limit memory
-  middleware msg names namespace node num offset open openai options out outcome page parameters patch path phase
-  processes project provider pydantic query raw reasons reference refusal requests retrieval retry return rollout rows
-  runtime sdk seconds seq service signal signature size snapshot spawn stderr stdout stream sub subagent subtype task
-  telemetry thinking timed timeout title traceloop tracing transport truncated turns types update url usd vertex web`);
+const COMMON = wordSet(`aborted action activity additional adk administrator agent agents aggregated ai annotations
+  anonymous answer anthropic anything api approval args arguments array artifact assistant at attachment attributes
+  available batches begin blocked blocks body boundary branch cache cached call caller calls cancelled category cause
+  chain changes chat checkpoint child children choice choices chunk claude client code codex columns command comment
+  compact compacted complete completed completion config constructor content contents context conversation cost costs
+  count create created creation credentials custom cwd data database date deferred delta denial depth description
+  detail details developer development direction document documents dotted double duration elastic embedding end ended
+  entity environment err errors event events exception exec execute execution exit expected external extra failure
+  fallback feedback fields file final finish flags format formatted framework from gcp gen generation generations
+  grafana group guardrail handoff has head history hook http human id ids image in incomplete index inference info
+  input inputs instruction instructions instrumentation internal interpreter interrupted invocation invoke is item
+  items jenkins json key keychain keycloak kind kvlist kwargs label lang langchain langfuse langgraph langsmith last
+  latency lc length level library limit line list llm localhost log logfire logs mandatory mcp memory message messages
+  meta metadata method middleware minioadmin model models ms msg name names namespace nano node num observation
+  observations offset open openai openinference operation options order otel out outcome output outputs page
+  parameters params parent parser part partial parts patch path payload phase postgresql process processes production
+  progress project provider pydantic query queued rabbitmq raw reason reasoning reasons recorded ref reference
+  references refusal request requests requires resource response result results retrieval retriever retry return role
+  rollout rows run runs runtime schema scope sdk search seconds seq serialized server service session sidechain signal
+  signature size snapshot something source span spans spawn stacktrace staging standard start started state status
+  stderr stdout step steps stop stream sub subagent subtype success summary system tags task telemetry thinking thread
+  time timed timeout times timestamp title to tokens tool tools total trace traceback traceloop traces tracing
+  transport triggered truncated turn turns type types unix update url usage usd use username uuid validates validation
+  value values variable version vertex web whatever workflow`);
 
 /** In lower case, from camel case, snake case or any other. */
 export function splitWords(name: string): string[] {
-  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? []).map((word) => word.toLowerCase());
+  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{Lm}\p{M}]+/gu) ?? []).map((word) =>
+    word.toLowerCase(),
+  );
 }
 
 export function isCommon(text: string): boolean {
@@ -53,8 +56,9 @@ export function isCommon(text: string): boolean {
 }
 
 /** With the common words, what programs and machines are named from. People make passwords from other words. */
-const TRADE = wordSet(`prod stage db app svc srv host cluster worker replica backend frontend gateway proxy auth login
-  cert tls ssl creds vault store bucket queue release deploy main master primary east west linux ubuntu windows report`);
+const TRADE = wordSet(`app auth backend bucket cert cluster creds db deploy east frontend gateway host linux login
+  main master primary prod proxy queue release replica report srv ssl stage store svc tls ubuntu vault west windows
+  worker`);
 
 export const hasTradeWord = (text: string): boolean =>
   splitWords(text).some((word) => TRADE.has(word) || (word.length > 2 && isCommon(word)));
