@@ -7,7 +7,7 @@ import { Refusal } from '../read/refusal.ts';
 import type { Source } from '../read/source.ts';
 import { isFields } from './fields.ts';
 import type { Importer } from './importer.ts';
-import { CUT_TOO_EARLY, explainRefusal, FLUSH_FIRST, refuseUnlessText } from './refusals.ts';
+import { explainRefusal, refuseUnlessText } from './refusals.ts';
 import { IMPORTERS } from './registry.ts';
 import { PAYLOAD_KEYS, walk } from './walk.ts';
 

@@ -1,17 +1,12 @@
 // Small helpers for reading text, shared by every rule.
 
 import { isDigit } from '../../src/model/characters.ts';
+import { matchAt } from '../../src/model/search.ts';
 import { countFitting } from '../../src/model/sorted.ts';
 
 /** How many of the ascending `values` are less than `limit`. */
 export const countBelow = (values: ArrayLike<number>, limit: number): number =>
   countFitting(values.length, (index) => values[index] < limit);
-
-/** The match of a sticky pattern at `at`, or of a global one from there on. */
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 export const lastGroup = (match: RegExpExecArray): string => match.findLast((group) => group !== undefined) ?? '';
 

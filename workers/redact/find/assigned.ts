@@ -1,5 +1,6 @@
 // The value after a name and `=`, `:` or their like.
 
+import { matchAt } from '../../../src/model/search.ts';
 import { type Hit, MASK } from '../hit.ts';
 import { labelledHit, SCHEMES } from '../judge/labelled.ts';
 import { isCredentialIn, isPersonalNumber, nameOf, type Role, unsure } from '../judge/names.ts';
@@ -7,7 +8,7 @@ import { isPlaceholder } from '../judge/placeholders.ts';
 import { isCode, isTechnical } from '../judge/technical.ts';
 import { isProse, isRandom, looksMadeUp } from '../judge/values.ts';
 import { STOP_WORDS, splitWords, WEAK_PASSWORDS } from '../judge/words.ts';
-import { charactersBefore, eachMatch, lastGroup, matchAt, trimmed } from '../text.ts';
+import { charactersBefore, eachMatch, lastGroup, trimmed } from '../text.ts';
 import { decodePercent } from '../walk/layers.ts';
 
 /** A name that lies from `start` to `end`, and where its hits go. */

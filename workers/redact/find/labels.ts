@@ -1,6 +1,7 @@
+import { matchAt } from '../../../src/model/search.ts';
 import { type Hit, hitAt } from '../hit.ts';
 import { isPersonalNumber, isSensitive, nameOf, type Role } from '../judge/names.ts';
-import { eachMatch, isAlphanumeric, matchAt } from '../text.ts';
+import { eachMatch, isAlphanumeric } from '../text.ts';
 import { type Label, takeLines, takeValue } from './assigned.ts';
 import { findCookies } from './cookies.ts';
 import { findInProse } from './prose.ts';

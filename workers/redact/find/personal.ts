@@ -1,7 +1,8 @@
+import { matchAt } from '../../../src/model/search.ts';
 import { type Hit, hitAt, type Rule } from '../hit.ts';
 import { PERSONAL } from '../judge/labelled.ts';
 import type { Role } from '../judge/names.ts';
-import { charactersBefore, eachMatch, matchAt, wordSet } from '../text.ts';
+import { charactersBefore, eachMatch, wordSet } from '../text.ts';
 
 const DOMAIN = /(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/y;
 const NOT_A_DOMAIN = /\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|css|json|service|tgz|whl|patch|txt|yaml|yml)$|^\d+\.\d/i;

@@ -1,5 +1,6 @@
+import { matchAt } from '../../../src/model/search.ts';
 import { credential, type Hit, hitAt, MASK, RANK } from '../hit.ts';
-import { eachMatch, matchAt } from '../text.ts';
+import { eachMatch } from '../text.ts';
 
 export const PRIVATE_KEY = credential('private-key', 'Private key', RANK.shape);
 const KEY_BLOCK = /-{4,5} ?BEGIN [A-Z\d ]{0,30}(?:PRIVATE KEY|Static key)[A-Z\d ]{0,10}-{4,5}/g;

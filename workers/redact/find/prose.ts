@@ -1,12 +1,13 @@
 // A credential that a sentence tells: "the password for staging is …".
 
+import { matchAt } from '../../../src/model/search.ts';
 import { hitAt, MASK } from '../hit.ts';
 import { fits, NAMES_ANOTHER, nearbyRule, shortestFor, TELLS } from '../judge/fits.ts';
 import { isPlaceholder } from '../judge/placeholders.ts';
 import { isTechnical } from '../judge/technical.ts';
 import { GROUPS, isGrouped, isProse, standsOut } from '../judge/values.ts';
 import { isCommon, STOP_WORDS } from '../judge/words.ts';
-import { charactersBefore, lastGroup, matchAt, trimmed } from '../text.ts';
+import { charactersBefore, lastGroup, trimmed } from '../text.ts';
 import type { Label } from './assigned.ts';
 import { findStrongNearby } from './passwords.ts';
 

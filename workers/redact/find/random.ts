@@ -1,11 +1,12 @@
 // Values that nothing proves to be secrets. They are hidden until the user keeps them.
 
+import { matchAt } from '../../../src/model/search.ts';
 import { doubtful, type Hit, hitAt, MASK } from '../hit.ts';
 import { nameOf } from '../judge/names.ts';
 import { PROVIDER_ID } from '../judge/technical.ts';
 import { ALPHABET, HEX, isRandom, UUID } from '../judge/values.ts';
 import { wordShare } from '../judge/words.ts';
-import { charactersBefore, matchAt } from '../text.ts';
+import { charactersBefore } from '../text.ts';
 
 const RANDOM = doubtful('Long and random-looking, and not marked as an id or a hash');
 const NAME_BEFORE = /([A-Za-z][\w.-]{0,40}(?: [A-Za-z]+)?)[\s"'`\\:=#(>*-]{1,8}(?:is |was )?$/;

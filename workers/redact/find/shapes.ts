@@ -1,7 +1,8 @@
+import { matchAt } from '../../../src/model/search.ts';
 import { credential, type Hit, hitAt, RANK } from '../hit.ts';
 import { isPlaceholder } from '../judge/placeholders.ts';
 import { wordShare } from '../judge/words.ts';
-import { eachMatch, matchAt } from '../text.ts';
+import { eachMatch } from '../text.ts';
 
 /** Marker stem, what it is, and its pattern. A pattern has no capturing group and holds a run of 16 characters. */
 const SHAPES: [string, string, RegExp][] = [

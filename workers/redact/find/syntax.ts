@@ -1,9 +1,10 @@
 // A name and its value with no `=` or `:` between them: markup, pairs, calls, table rows and flags.
 
+import { matchAt } from '../../../src/model/search.ts';
 import { unsure } from '../judge/names.ts';
 import { echoes, isRandom } from '../judge/values.ts';
 import { STOP_WORDS } from '../judge/words.ts';
-import { charactersBefore, lastGroup, matchAt } from '../text.ts';
+import { charactersBefore, lastGroup } from '../text.ts';
 import { add, BARE, type Label, quotedAt, takeValue } from './assigned.ts';
 import { findInColumn, findInRows } from './tables.ts';
 

@@ -1,6 +1,7 @@
+import { matchAt } from '../../../src/model/search.ts';
 import type { Hit } from '../hit.ts';
 import { unsure } from '../judge/names.ts';
-import { charactersBefore, eachMatch, lastGroup, matchAt } from '../text.ts';
+import { charactersBefore, eachMatch, lastGroup } from '../text.ts';
 import { add, type Label } from './assigned.ts';
 
 const LONGEST_HEADER = 400;

@@ -1,4 +1,4 @@
-import { matchAt } from '../text.ts';
+import { matchAt } from '../../../src/model/search.ts';
 import type { Layer } from './layers.ts';
 import { byteOffsets, UTF8 } from './stretch.ts';
 

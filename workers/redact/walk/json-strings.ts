@@ -1,4 +1,5 @@
-import { countBelow, matchAt } from '../text.ts';
+import { matchAt } from '../../../src/model/search.ts';
+import { countBelow } from '../text.ts';
 import type { Stretch } from './stretch.ts';
 
 const ESCAPED: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };

@@ -1,6 +1,7 @@
 import { isDigit } from '../../../src/model/characters.ts';
+import { matchAt } from '../../../src/model/search.ts';
 import { type Hit, moveHits } from '../hit.ts';
-import { countBelow, isAlphanumeric, matchAt } from '../text.ts';
+import { countBelow, isAlphanumeric } from '../text.ts';
 import { base64Layer, beginsAsText, wrappedEnd } from './base64.ts';
 import * as Has from './has.ts';
 import { bytesIn } from './stretch.ts';

@@ -1,4 +1,5 @@
 import { isDigit } from '../../../src/model/characters.ts';
+import { matchAt } from '../../../src/model/search.ts';
 import {
   BACKSLASH,
   CLOSE_LIST,
@@ -15,7 +16,6 @@ import {
   SPACE,
   TAB,
 } from '../../read/bytes.ts';
-import { matchAt } from '../text.ts';
 import * as Token from './token.ts';
 
 /** Where the tokens of JSON lie. Strings and keys are without their quotes. */
