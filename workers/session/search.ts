@@ -38,6 +38,7 @@ export async function search(
   const { count, lastPiece } = view.trace.steps;
   const { firstStep, stepCount } = run;
   let searched = 0;
+  let lastHits = 0;
   for (const length of [stepCount, count - stepCount]) {
     // The other runs are those after it and, going round, those before it.
     const order = Array.from({ length }, (_, index) => (firstStep + searched + index) % count);
@@ -47,8 +48,11 @@ export async function search(
     let reportedAt = Date.now();
     for (let first = 0; first < length; first += GROUP_STEPS) {
       const group = order.slice(first, first + GROUP_STEPS);
-      const isSuspect = await view.mayHold(group, mayHold);
+      // Where hits are dense, a look at the whole group would rule nothing out.
+      const isSuspect = lastHits > 1 || (await view.mayHold(group, mayHold));
+      const before = hits.length;
       for (const step of group) if (isNamed(step) || (isSuspect && (await hasInContent(step)))) hits.push(step);
+      lastHits = hits.length - before;
       searched += group.length;
       await tick(searched / count);
       if (Date.now() - reportedAt < REPORT_EVERY_MS) continue;

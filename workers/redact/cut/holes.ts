@@ -119,11 +119,14 @@ export class Holes {
     );
     const longest = fills.reduce((sum, fill) => sum + fill.length, bytes.length);
     const out = room && room.length >= longest ? room : new Uint8Array(longest);
+    // The bytes go in at the far end and move forward piece by piece, which needs no view for each piece.
+    const shift = longest - bytes.length;
+    out.set(bytes, shift);
     let read = 0;
     let written = 0;
     const copyTo = (offset: number) => {
       if (offset <= read) return;
-      out.set(bytes.subarray(read, offset), written);
+      out.copyWithin(written, shift + read, shift + offset);
       written += offset - read;
     };
     fills.forEach((fill, index) => {
