@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defineConfig, type Plugin, type Rolldown } from 'vite';
+import { defineConfig, minifySync, type Plugin, type Rolldown } from 'vite';
 import { FORMAT_NAMES } from './workers/importers/registry.ts';
+
+/** Lower targets would make the build rewrite light-dark() and class fields. */
+const TARGET = ['chrome123', 'firefox128', 'safari17.5'];
 
 /** Only a development dependency, but the page's price table is made from it. */
 const PRICE_SOURCE = '@pydantic/genai-prices';
@@ -76,11 +79,17 @@ function workerBesidePage(): Plugin {
       if (id !== WORKER_STARTER) return null;
       // A classic script, because a module worker never answers when the page is opened from file://.
       return `
-        const parts = ['"use strict";(()=>{', sharedCode, document.getElementById('worker').textContent, '})()'];
+        const parts = ['"use strict";const sharedCode=', sharedCode, ';', document.getElementById('worker').textContent];
         const url = URL.createObjectURL(new Blob(parts, { type: 'text/javascript;charset=utf-8' }));
         export default function () { return new Worker(url); }`;
     },
   };
+}
+
+function minified(script: string, module: boolean): string {
+  const { code, errors } = minifySync('script.js', script, { module, compress: { target: TARGET } });
+  if (errors.length > 0) throw new Error(errors[0].message);
+  return code.replace(/<(?=\/?script|!--)/gi, '\\x3C');
 }
 
 /** Inline scripts cannot import, so the shared chunk becomes the function `sharedCode`, which returns its exports. */
@@ -90,12 +99,15 @@ function link(chunks: Rolldown.OutputChunk[]): { page: string; worker: string } 
     chunks
       .find(({ isEntry, name }) => (isEntry ? name : null) === entry)
       ?.code.replace(
-        /import\s*\{([^}]*)\}\s*from\s*"\.\/[^"]+";/,
-        (_, names) => `const{${names.replaceAll(' as ', ':')}}=sharedCode();`,
+        /^import \{(.*)\} from ".*";$/m,
+        (_, names) => `const {${names.replaceAll(' as ', ':')}} = sharedCode();`,
       )
-      .replace(/export\s*\{([^}]*)\};?\s*$/, (_, names) => `return{${names.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1')}}`)
-      .replace(/<(?=\/?script|!--)/gi, '\\x3C');
-  return { page: `function sharedCode(){${codeOf(null)}}${codeOf('index')}`, worker: `${codeOf('worker')}` };
+      .replace(/^export \{(.*)\};$/m, (_, names) => `return {${names.replace(/(\S+) as ([\w$]+)/g, '$2:$1')}};`);
+  return {
+    page: minified(`function sharedCode() {${codeOf(null)}\n}${codeOf('index')}`, true),
+    // In a module the minifier makes a closure of each function that has one caller, which slows the scan down.
+    worker: minified(`(() => {${codeOf('worker')}\n})();`, false),
+  };
 }
 
 /** Folds scripts and style into index.html, under a policy that allows exactly those and no request. */
@@ -134,12 +146,21 @@ function singleFile(): Plugin {
 export default defineConfig({
   base: './',
   define: { 'import.meta.env.FORMAT_NAMES': JSON.stringify(FORMAT_NAMES) },
+  // Plain calls of `h` compress better than those of the automatic runtime.
+  oxc: {
+    jsx: { runtime: 'classic', pragma: '_h', pragmaFrag: '_Fragment' },
+    jsxInject: "import { Fragment as _Fragment, h as _h } from 'preact'",
+  },
   plugins: [withoutUnusedEnums, workerBesidePage(), singleFile()],
   build: {
-    // Lower targets would make the build rewrite light-dark() and class fields.
-    target: ['chrome123', 'firefox128', 'safari17.5'],
+    target: TARGET,
+    // Scripts are minified once they are linked.
+    minify: false,
+    cssMinify: true,
     modulePreload: false,
     cssCodeSplit: false,
     chunkSizeWarningLimit: 1000,
+    // Top-level `const` that is left as it is compresses better than `var`.
+    rolldownOptions: { output: { topLevelVar: false, comments: false } },
   },
 });

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { fakePassword, genericTrace } from '../unit/support/calls.ts';
 import { unpackCopy } from './support/embedded.ts';
@@ -98,4 +99,8 @@ test('the page offers itself for offline use, with its policy and licences', asy
   expect(await page.locator('#licences').textContent()).toContain('preact');
   await openTrace(page, TRACE);
   await expect(detailsOf(page)).toContainText('401 Unauthorized for [REDACTED:');
+});
+
+test('the page stays under 250 kB gzipped', () => {
+  expect(gzipSync(readFileSync(PAGE_PATH), { level: 9 }).length).toBeLessThan(250_000);
 });
