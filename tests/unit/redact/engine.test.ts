@@ -75,6 +75,16 @@ describe('shapes and personal data', () => {
     expect(await hidden([before + address + after])).toEqual([`${before}[REDACTED:ip-1]${after}`]);
   });
 
+  test.each([
+    'tracking number: 138-1234-5678',
+    'order_number: 03-2024-0001',
+    'invoice_no = "06-20240115"',
+    '0120 00 00 00 ff 12 a0',
+    'robotsk_abcdefghijklmnopqrstuvwxyz01',
+  ])('%s stays', async (text) => {
+    expect(await hidden([text])).toEqual([text]);
+  });
+
   test('an address goes from a field for a version or a count', async () => {
     expect(await hidden({ version: '93.41.7.120', usage: 'most from 54.12.33.201' })).toEqual({
       version: '[REDACTED:ip-1]',
@@ -213,6 +223,25 @@ describe('echo', () => {
       log: keys.map((key) => key.slice(0, 22)),
     });
     expect(log).toEqual(['[REDACTED:secret-1]', '[REDACTED:secret-2]']);
+  });
+
+  test('the start of each of many keys with the same middle goes', async () => {
+    const keys = Array.from({ length: 9 }, () => `${fake.hex(12)}.atlasv1.${fake.hex(40)}`);
+    const { log } = await hidden({
+      keys: keys.map((secret) => ({ secret })),
+      log: keys.map((key) => key.slice(0, 30)),
+    });
+    expect(log).toEqual(keys.map((_, index) => `[REDACTED:secret-${index + 1}]`));
+  });
+
+  test("the start of a token's body goes from an id field, and from behind another prefix", async () => {
+    const body = fake.hex(36);
+    const start = body.slice(0, 30);
+    expect(await hidden({ token: `ghp_${body}`, id: start, link: `https://a.example/app_${start}` })).toEqual({
+      token: '[REDACTED:github-token-1]',
+      id: '[REDACTED:github-token-1]',
+      link: 'https://a.example/app_[REDACTED:github-token-1]',
+    });
   });
 
   test('an id that a token holds stays in its field, and so does a hash that only ends alike', async () => {

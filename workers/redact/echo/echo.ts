@@ -66,9 +66,6 @@ function createReader(
   };
 }
 
-/** With more values than this, most strings hold one. */
-const MOST_SIFTED = 20_000;
-
 /** The second pass: values that were found somewhere, and the user's terms, wherever else they are. */
 export function createEchoReader({ values, terms }: Needles): Reader {
   const index = indexValues(values);
@@ -90,7 +87,7 @@ export function createEchoReader({ values, terms }: Needles): Reader {
     search,
     (digits) =>
       digits.length < shortest ? undefined : (index.spellings.get(digits) ?? terms.find((term) => term === digits)),
-    terms.length === 0 && index.spellings.size <= MOST_SIFTED ? createSieve(index.marks()) : undefined,
+    terms.length === 0 && index.marks ? createSieve(index.marks) : undefined,
   );
 }
 

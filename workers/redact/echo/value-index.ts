@@ -17,6 +17,8 @@ const PIECE = 8;
 const PIECE_STRIDE = TELLING - PIECE + 1;
 /** A piece that more values have is part of their format, and tells none of them. */
 const MOST_SHARING = 4;
+/** With more marks than this, most strings hold one. */
+const MOST_MARKS = 40_000;
 
 /** What a provider puts before the random body of a token. Anyone can put it back, so the body alone is the secret. */
 const PREFIX = /^(?:(?:(?:[a-z][a-z\d]{0,11}|[A-Z][A-Z\d]{0,11}|\d{1,14})[-_.:]){1,5}(?=.{16})|A[KS]IA|AIza|dapi|SK)/;
@@ -26,18 +28,25 @@ export function indexValues(values: string[]) {
   /** From each spelling to its value. */
   const spellings = new Map<string, string>();
   /** From each piece to the long spellings that have it. */
-  const pieces = new Map<string, string[]>();
+  const pieces = new Map<number, string[]>();
   /** The lengths of the spellings beyond HEAD, by the hash of their head. */
   const lengths = new Map<number, Set<number>>();
-  const grams = createGrams(values.length * 4);
+  /** Every echo has one of these. */
+  const marks: string[] = [];
+  const grams = createGrams(values.reduce((sum, value) => sum + 1 + value.length / PIECE_STRIDE, 0));
   /** The hash of every eighth prefix, so that a false start is given up early. */
   const prefixes = createFilter(values.length);
   /** The hash of each whole spelling, or of a long one's head and tail. */
   const ends = createFilter(values.length);
 
+  function mark(part: string): void {
+    noteGram(grams, part);
+    if (marks.length <= MOST_MARKS) marks.push(part);
+  }
+
   function add(spelling: string, value: string): void {
     spellings.set(spelling, value);
-    noteGram(grams, spelling);
+    mark(spelling);
     let hash = 0;
     for (let length = 1; length <= Math.min(spelling.length, HEAD); length++) {
       hash = step(hash, spelling.charCodeAt(length - 1));
@@ -50,17 +59,26 @@ export function indexValues(values: string[]) {
     note(ends, hash);
   }
 
+  /** `alone` is the list of one spelling, which all its own pieces share. False when too many have the piece. */
+  function addPiece(alone: [string], at: number): boolean {
+    const [spelling] = alone;
+    const key = pieceAt(spelling, at);
+    const sharing = pieces.get(key);
+    if (sharing?.length === MOST_SHARING) return false;
+    pieces.set(key, sharing?.concat(alone) ?? alone);
+    mark(spelling.substr(at, PIECE));
+    return true;
+  }
+
   /** Notes pieces throughout a long spelling, or only the one that tells its start. */
   function addPieces(spelling: string, isThroughout: boolean): void {
-    if (spelling.length < TELLING + 4) return;
     // JSON Web Tokens are much alike up to their signature.
-    const first = TELLING + (spelling.startsWith('eyJ') ? spelling.lastIndexOf('.') + 1 || spelling.length : 0);
-    for (let end = first; end <= (isThroughout ? spelling.length : TELLING); end += PIECE_STRIDE) {
-      const piece = spelling.slice(end - PIECE, end);
-      const sharing = pieces.get(piece);
-      if (!sharing) pieces.set(piece, [spelling]);
-      else if (sharing.length < MOST_SHARING) sharing.push(spelling);
-      noteGram(grams, piece);
+    const from = spelling.startsWith('eyJ') ? spelling.lastIndexOf('.') + 1 || spelling.length : 0;
+    const last = spelling.length < TELLING + 4 ? 0 : isThroughout ? spelling.length : TELLING;
+    const alone: [string] = [spelling];
+    for (let end = from + TELLING; end <= last; end += PIECE_STRIDE) {
+      // Some formats have their common part after a random start.
+      if (!addPiece(alone, end - PIECE) && end === TELLING) addPiece(alone, 0);
     }
   }
 
@@ -91,7 +109,7 @@ export function indexValues(values: string[]) {
     let hash = 0;
     for (let length = 1; length <= limit; length++) {
       hash = step(hash, text.charCodeAt(start + length - 1));
-      if (mayHave(ends, hash)) take(start + length);
+      if (length >= GRAM && mayHave(ends, hash)) take(start + length);
       if (length % 8 === 0 && !mayHave(prefixes, hash)) return furthest;
     }
     for (const length of lengths.get(hash) ?? []) {
@@ -124,23 +142,24 @@ export function indexValues(values: string[]) {
 
   /** `isId` is for the text of an id field, which a token may well hold after its start. */
   function search(text: string, hits: Hit[], isId: boolean): void {
-    let comparedTo = 0;
+    /** How far each spelling has agreed with the text, so that its later pieces do not compare that again. */
+    let comparedTo: Map<string, number> | undefined;
     for (let at = nextGram(grams, text, 0); at >= 0; ) {
       const end = takeWhole(text, at, hits);
-      const sharing = end === 0 && at + PIECE > comparedTo && pieces.get(text.substr(at, PIECE));
-      if (sharing) comparedTo = Math.max(...sharing.map((spelling) => takeStretch(spelling, text, at, hits, isId)));
+      for (const spelling of (end === 0 && pieces.get(pieceAt(text, at))) || []) {
+        comparedTo ??= new Map();
+        if (at + PIECE > (comparedTo.get(spelling) ?? 0))
+          comparedTo.set(spelling, takeStretch(spelling, text, at, hits, isId));
+      }
       at = nextGram(grams, text, Math.max(at + 1, end - GRAM));
     }
   }
 
-  /** Every echo has one of these. */
-  function marks(): string[] {
-    const inPieces = new Set([...pieces.values()].flat());
-    return [...pieces.keys(), ...[...spellings.keys()].filter((spelling) => !inPieces.has(spelling))];
-  }
-
-  return { spellings, marks, search };
+  return { spellings, marks: marks.length > MOST_MARKS ? undefined : marks, search };
 }
+
+/** Thirty bits of its hash, which a Map holds with no object for each. */
+const pieceAt = (text: string, at: number) => (hashOf(text, at, at + PIECE) << 2) >> 2;
 
 /** A private key is random in spite of its line breaks. */
 const isRandomText = (text: string) => isRandom(text.replace(/[\r\n]/g, ''));

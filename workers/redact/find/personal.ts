@@ -64,7 +64,7 @@ const PHONES = [
   /(?<!\b[\da-f]{2} )0[1-9](?:[ .]\d\d){4}(?! [\da-f]{2}\b)/,
   // An area code with its leading zero, as in Britain and Australia; then as in Switzerland, Sweden and Turkey.
   /(?:0[1-9]\d{1,3} |\(0[1-9]\d{0,3}\) ?)\d{3,4} ?\d{3,4}/,
-  /(?<!\d )0[1-9]\d\d?[ -]\d{2,3} \d\d \d\d(?! \d)/,
+  /(?<!\d )0[1-9]\d\d?[ -]\d{2,3} \d\d \d\d(?! \d| [\da-f]{2}\b)/,
   // Japan, Korea and China; mobiles in Brazil; and a code in brackets before a dashed number.
   /(?:0[1-9]\d-\d?|(?:0[236]|1[3-9]\d)-\d|\([1-9]\d\) ?9 ?\d|\(0[1-9]\d?\) ?\d?)\d{3}-\d{4}/,
   // Russia and its neighbours.
@@ -131,7 +131,7 @@ export function findNumbers(text: string, hits: Hit[], role: Role, inId: boolean
       const isOther =
         phone[0] === '+'
           ? /^\+\d+\.\d+$|^\+1[01]\d+$|^\+1\d{9}$|^\+\d{1,9}$|^\+\d{4}-\d\d-/.test(phone)
-          : inId || BEFORE_OTHER_NUMBER.test(before);
+          : inId || BEFORE_OTHER_NUMBER.test(charactersBefore(text, index, 24).replaceAll('_', ' '));
       if (!isOther) add(PERSONAL.phone);
     } else {
       const length = SHORTEST_IBAN + IBAN_COUNTRIES.findIndex((countries) => countries.includes(found.slice(0, 2)));

@@ -160,7 +160,12 @@ export const POSITIONS: Position[] = [
     (value) => !/^\d{1,5}$|^\/\/|^\$/.test(value),
     /(?:\b(?:curl|https?|httpie)\bGAP -[uUaE]|--(?:proxy-)?(?:user|auth|creds)|\n\s{0,9}-u)[ =]?["']?[^\s:"']{0,100}:([^\s"']{1,200})/,
   ),
-  row('curl', IN_COMMAND, any, /\bcurl\bGAP (?:-u|--user)[ =]?(["'])[^\s:"']{0,100}:((?:(?!\1).){1,200})(?=\1)/),
+  row(
+    'curl',
+    IN_COMMAND,
+    any,
+    /\bcurl\bGAP (?:-u|--user)[ =]?(["'])(?:(?!\1)[^\s:]){0,100}:((?:(?!\1).){1,200})(?=\1)/,
+  ),
   row(
     'curl',
     IN_COMMAND,

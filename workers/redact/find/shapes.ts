@@ -83,7 +83,7 @@ const SHAPES: [string, string, RegExp][] = [
 const RULES = SHAPES.map(([kind, what]) => credential(kind, `Has the shape of ${what}`, RANK.shape));
 /** A shape is a whole word, except after the `bot` of Telegram's URLs. */
 const ANY_SHAPE = new RegExp(
-  `(?<![A-Za-z\\d](?<!bot))(?:${SHAPES.map((row) => `(${row[2].source})`).join('|')})(?![A-Za-z\\d])`,
+  `(?<![A-Za-z\\d](?<!bot(?=\\d)))(?:${SHAPES.map((row) => `(${row[2].source})`).join('|')})(?![A-Za-z\\d])`,
   'g',
 );
 const WORD_END = /[^\s"'<>,;()]*/y;
