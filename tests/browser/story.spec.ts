@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { fromLines, repeated } from '../unit/support/lines.ts';
-import { expect, expectAccessible, exportOf, openTrace, test } from './support/page.ts';
+import { expect, expectAccessible, expectUsable, exportOf, openTrace, test } from './support/page.ts';
 
 const ADDRESS = ['ada', 'example.org'].join('@');
 const HOSTILE = '</title><img src=//a.test/x onerror=alert(1)><script>alert(1)</script>';
@@ -85,6 +85,27 @@ for (const [item, payloads] of [
     await expectAccessible(page);
   });
 }
+
+test('a wide table keeps its words whole on a phone, in the story and in the report', async ({ page }, info) => {
+  const row = (cell: string) => `${`|${cell}`.repeat(8)}|\n`;
+  const output = `${row('Warehouse')}${row('-')}${row('$1,140.00')}\n> Offline`;
+  await page.setViewportSize({ width: 375, height: 800 });
+  await openTrace(page, { name: 'table.json', text: fromLines(['agent support', ['  model m', { output }]]) });
+  await page.getByRole('tab', { name: 'Story' }).click();
+  const expectDrawn = async () => {
+    const header = page.locator('.story th').first();
+    await expect(header).toHaveCSS('border-top-style', 'solid');
+    expect((await header.boundingBox())?.height).toBeLessThan(30);
+    await expect(page.locator('.story blockquote')).toHaveCSS('border-left-style', 'solid');
+    await expectUsable(page);
+  };
+  await expectDrawn();
+
+  const saved = info.outputPath('report.html');
+  copyFileSync((await exportOf(page, 'HTML report with payloads')).path, saved);
+  await page.goto(pathToFileURL(saved).href);
+  await expectDrawn();
+});
 
 test('Markdown is saved and copied, and so is the prompt', async ({ page, context, browserName }) => {
   test.skip(browserName !== 'chromium', 'Only Chromium lets a test read the clipboard.');

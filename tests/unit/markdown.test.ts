@@ -31,6 +31,10 @@ describe('Markdown from a trace', () => {
     '[REDACTED:email-1]: hello',
     '[REDACTED:email-1](work) and hi![REDACTED:name-1](home)',
     'handlers[name](event)',
+    '(a)*(b)*(c), a[i]*b[j]*(c), $a^*$ and $b^*$',
+    'grep "a\\|b" C:\\_build\\*.txt',
+    '>= 5 items\n>>> print(1)',
+    '+ added\n* * * * * backup.sh',
     'C:\\Users\\.venv, \\\\host, /\\d\\.\\d/ and \\[ x \\]',
     'In\n2024.\n*\n  indented',
     'See [a] and [^1].\n[a]: https://example.com "Title"\n[^1]: A note',
@@ -57,6 +61,9 @@ describe('Markdown from a trace', () => {
     ['![a](data:image/png;base64,AAAA "B")', 'p{img{}}'],
     ['![a](data:image/svg+xml;base64,AAAA)', 'p{span{[Image not loaded: a data:image/svg+xml;base64,AAAA]}}'],
     ['## A ##\n# C#\n#tag', 'p{A}p{C#}p{#tag}'],
+    ['**总计**100元，第1**步** **Note:**text', 'p{strong{总计}100元，第1strong{步} strong{Note:}text}'],
+    ['> a\n>\n> > b', 'blockquote{p{a}blockquote{p{b}}}'],
+    ['+++ a\n@@ -1 +1 @@\n- *b*\n+  c\nd', 'p{+++ a}pre{@@ -1 +1 @@\n- *b*\n+  c}p{d}'],
     ['', ''],
   ])('lays out %j', (text, expected) => {
     expect(outline(text)).toBe(expected);
@@ -82,6 +89,7 @@ describe('Markdown from a trace', () => {
       '\n- ',
       '\n> ',
       '\n# ',
+      '\n@@ ',
       '\n1. ',
       '\n```',
       '\n```js ',

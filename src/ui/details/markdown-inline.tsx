@@ -8,14 +8,15 @@ import { TraceText } from '../common/trace-text.tsx';
 type Span = [node: ComponentChild, end: number] | undefined;
 
 /** An escape, a run of signs or a bracket. Other backslashes belong to paths, patterns and formulas. */
-const SIGN = /\\[*_`~|#]|([*_`~])\1*|!?\[/g;
+const SIGN = /\\(?<![A-Z]:\\\S{0,200})[*_`~#]|([*_`~])\1*|!?\[/g;
 const CODE = /(`+)(?!`)(.{1,1000}?)(?<!`)\1(?!`)/sy;
-/** Models write ** for bold, so __name__ is an identifier. `*.py` and `src/*` are globs. */
-const OPENING = /(?<![\w/])(?!\*[./])(?:\*{1,3}(?!\*)|~~(?!~)|(?<![\p{L}\p{M}\p{N}])_(?!_))(?=\S)/uy;
+/** Models write ** for bold, so __name__ is an identifier. `*.py` and `src/*` are globs, `(a)*b` is a product. */
+const OPENING =
+  /\*\*(?=\P{ASCII})(?=\S)|(?<![\w/)\]^])(?!\*[./])(?:\*{1,3}(?!\*)|~~(?!~)|(?<![\p{L}\p{M}\p{N}])_(?!_))(?=\S)/uy;
 /** Runs of signs, and the escapes and code spans in which a sign does not count. */
 const CLOSING = /\\.|(?<!`)(`+)[^`]+\1|([*_~])\2*/g;
-/** What may not follow a closing sign. Some scripts put no space after bold text. */
-const INSIDE_WORD = /^(?:.\.?\w|_[\p{L}\p{N}])/u;
+/** What may not follow a closing sign. Some scripts put no space around bold text, nor may a **label:**. */
+const INSIDE_WORD = /(?<![:\P{ASCII}]\*\*)\.?\w|(?<=_)[\p{L}\p{N}]/uy;
 const LINK = /(!?)\[([^[\]]*(?:\[[^[\]]*\][^[\]]*)*)\]\(([^()]*(?:\([^()]*\)[^()]*)*)\)/y;
 /** A redaction marker, or a subscript such as `handlers[name](event)`. */
 const NO_LINK = /!?\[REDACTED:|(?<=[\w\]])\[[^[\]]*\]\([^/()]*\)/y;
@@ -38,7 +39,7 @@ function closingOf(opening: string, source: string, from: number): number | unde
   for (let run = matchAt(CLOSING, ahead, from); run; run = CLOSING.exec(ahead)) {
     if (run[0] !== opening && !(run[0] === '***' && opening[0] === '*')) continue;
     const end = CLOSING.lastIndex;
-    if (/\S/.test(source[run.index - 1]) && !INSIDE_WORD.test(source.slice(end - 1, end + 2))) return end;
+    if (/\S/.test(source[run.index - 1]) && !matchAt(INSIDE_WORD, source, end)) return end;
     if (matchAt(OPENING, source, run.index)) return;
   }
 }

@@ -10,9 +10,12 @@ const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*([\w+.#-]*)(.*)$/s;
 const HEADING = /^ {0,3}#{1,6}\s(.*)/s;
 const UNDERLINE = /^ {0,3}(?:={3,}|-{3,})\s*$/;
 const RULE = /^ {0,3}([-*_])(?:\s*\1){2,}\s*$/;
-const QUOTE = /^ {0,3}> ?/;
+/** `>= 5` and `>>> print(x)` are no quotations. */
+const QUOTE = /^ {0,3}>(?: |$)/;
+const HUNK = /^@@/;
 const INDENT = /^(?: {4}| {0,3}\t)/;
-const ITEM = /^\s{0,8}(?:[-+*]|(\d{1,9})[.)])[ \t]{1,4}/;
+/** A plus sign marks a line of a diff more often than an item, and `* * * * *` is a schedule. */
+const ITEM = /^\s{0,8}(?:-|\*(?! \* )|(\d{1,9})[.)])[ \t]{1,4}/;
 /** What lies deeper is shown as it is written. */
 const DEEPEST = 30;
 
@@ -45,6 +48,13 @@ function indentedCode(lines: string[], at: number): Block {
   return [h('pre', { class: 'value' }, plain(without(INDENT, lines.slice(at, end)).join('\n').trimEnd())), end];
 }
 
+/** The minus signs of a diff are no bullets. */
+function hunk(lines: string[], at: number): Block {
+  if (!HUNK.test(lines[at])) return;
+  const end = endOf(lines, at, (line) => /^[-+ @]/.test(line));
+  return [h('pre', { class: 'value' }, plain(lines.slice(at, end).join('\n'))), end];
+}
+
 function cellsOf(row: string): string[] {
   const inner = row.trim().replace(/^\||(?<!\\)\|$/g, '');
   return inner.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll('\\|', '|'));
@@ -62,7 +72,7 @@ function table(lines: string[], at: number): Block {
   const end = endOf(lines, at + 2, (line) => line.includes('|'));
   const row = (line: string, tag: string) => <tr>{cellsOf(line).map((cell) => h(tag, null, drawInline(cell)))}</tr>;
   const body = lines.slice(at + 2, end).map((line) => row(line, 'td'));
-  return [h('table', null, h('thead', null, row(lines[at], 'th')), h('tbody', null, body)), end];
+  return [h('table', { tabIndex: 0 }, h('thead', null, row(lines[at], 'th')), h('tbody', null, body)), end];
 }
 
 /** An item holds what is indented two columns or more under it. A jump in the numbers starts a new list. */
@@ -100,13 +110,13 @@ function rule(lines: string[], at: number): Block {
 function paragraph(lines: string[], at: number): NonNullable<Block> {
   const goesOn = (line: string, index: number) =>
     !isBlank(line) &&
-    ![FENCE, HEADING, RULE, QUOTE, ITEM].some((start) => start.test(line)) &&
+    ![FENCE, HUNK, HEADING, RULE, QUOTE, ITEM].some((start) => start.test(line)) &&
     !startsTable(lines, index);
   const end = endOf(lines, at + 1, goesOn);
   return [h('p', null, drawInline(lines.slice(at, end).join('\n'))), end];
 }
 
-const BLOCKS = [indentedCode, fencedCode, table, list, quotation, heading, rule];
+const BLOCKS = [indentedCode, fencedCode, hunk, table, list, quotation, heading, rule];
 
 function drawBlocks(lines: string[], depth: number): ComponentChild[] {
   if (depth > DEEPEST) return [plain(lines.join('\n'))];
