@@ -161,6 +161,8 @@ describe('a tool’s arguments', () => {
     [{ start: '2027-01-04T15:15' }, { start: '2027-01-06T18:45' }],
     [{ departs: '2027-03-01T09:12:00+01:00' }, { departs: '2027-03-01T09:47:00+01:00' }],
     [{ timestamp: '2026-12-01T08:31:07.250Z' }, { timestamp: '2026-12-01T08:33:09.100Z' }],
+    [{ departs: '2027-01-04T10:47:00Z' }, { departs: '2027-01-06T17:13:00Z' }],
+    [{ state: UUIDS[0] }, { state: UUIDS[1] }],
     [{ send_at: 1_803_891_600 }, { send_at: 1_803_978_000 }],
     [{ at: '09:00:00' }, { at: '10:00:00' }],
     ['remind me Mon, 01 Mar 2027 09:00:00 GMT', 'remind me Tue, 02 Mar 2027 09:00:00 GMT'],
@@ -181,6 +183,11 @@ describe('a tool’s arguments', () => {
     ['epoch seconds', (ms) => ({ timestamp: Math.floor(ms / 1000) })],
     ['epoch microseconds', (ms) => ({ time: ms * 1000 })],
     ['a week ago', (ms) => ({ since: iso(ms - 168 * HOUR) })],
+    ['15 minutes ago', (ms) => ({ since: iso(ms - HOUR / 4) })],
+    ['in half an hour', (ms) => ({ expires: iso(ms + HOUR / 2) })],
+    ['an address in memory', (ms) => `<Store object at 0x7f${ms.toString(16)}>`],
+    ['the graph’s state', (ms) => ({ state: { messages: [{ id: UUIDS[STARTS.indexOf(ms)] }] } })],
+    ['the graph’s thread', (ms) => ({ config: { configurable: { thread_id: UUIDS[STARTS.indexOf(ms)] } } })],
     ['a request id', (ms) => ({ request_id: `r${ms % 1000}` })],
   ])('are the same when they hold %s', async (_, make) => {
     expect((await compareCalls(make(STARTS[0]), make(STARTS[1]))).rows).toEqual(['book same']);

@@ -43,6 +43,8 @@ export function followsClock(time: string, runs: Span[], isArgument = false): bo
   const isRound = ms % ROUND === 0;
   if (!isArgument) return isNow || !isRound;
   if (isRound) return fits(OPENING);
-  // "An hour ago" moves with the clock too. Where none is recorded, a fraction of a second gives a reading away.
-  return clocks.length > 0 ? isNow || fits(OPENING, Infinity) : ms % 1000 !== 0;
+  // Where no clock is recorded, a fraction of a second gives a reading away.
+  if (clocks.length === 0) return ms % 1000 !== 0;
+  // "A week ago" and "in 15 minutes" move with the clock too. The second fits by chance so often that it needs seconds.
+  return isNow || fits(OPENING, Infinity) || (ms % MINUTE !== 0 && fits(OPENING, HOUR, ROUND));
 }

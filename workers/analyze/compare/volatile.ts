@@ -31,7 +31,10 @@ const EPOCH = /^1[4-9]\d{8}(?:\d{3}){0,3}(?:\.\d+)?$/;
 /** Long, and with letters and digits mixed throughout, unlike `order-20417`. */
 const GENERATED = /^(?=.*\d[a-z]+\d)[\w-]{12,}$/i;
 
-const CALL_ID = /^(?:call|toolu|srvtoolu|tooluse)[_-]/;
+/** LangGraph adds these to a tool's arguments. */
+const INJECTED_KEY = /^(?:state|runtime|configurable)$/;
+/** A call's id, or an object's address in memory. */
+const NEVER_CHOSEN = /^(?:call|toolu|srvtoolu|tooluse)[_-]|^0x/;
 const IDS =
   /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?:call|toolu|srvtoolu|tooluse|msg|chatcmpl|resp|req|run|step|thread|fc|rs|span|trace)[_-](?=[a-z]{0,40}[A-Z\d])[A-Za-z\d]{8,}\b|(?<=\bat )0x[\da-f]{8,16}\b|(?<=(?:\b|_)(?:id|ID)\W{1,4})[\da-f]{6,32}(?<=[a-f]\d{0,31})\b/g;
 const TIMES =
@@ -39,10 +42,11 @@ const TIMES =
 
 function ignoresId(id: string, { isArgument, freshIds, onId }: Masking): boolean {
   onId?.(id);
-  return !isArgument || freshIds.has(id) || CALL_ID.test(id);
+  return !isArgument || freshIds.has(id) || NEVER_CHOSEN.test(id);
 }
 
 function maskMember(key: string, value: unknown, masking: Masking): unknown {
+  if (isFields(value) && INJECTED_KEY.test(key)) return maskVolatile(value, { ...masking, isArgument: false });
   if (value === null || typeof value === 'object' || typeof value === 'boolean') return maskVolatile(value, masking);
   const { runs, freshIds, isArgument } = masking;
   const word = key.slice(-60).toLowerCase().replace(/[\W_]/g, '');
