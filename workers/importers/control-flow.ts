@@ -13,8 +13,11 @@ const CONTROL_FLOW = new Map<string | undefined, StepStatus>([
   ['GeneratorExit', 'cancelled'],
 ]);
 
-/** Python opens with the class. A class further down is only the cause of another exception. */
-const LEADING_CLASS = /^(?:\w+\.)*(\w+)(?:[:(\r\n]|$)/;
+/**
+ * Python opens with the class. A class further down is only the cause of another exception.
+ * PydanticAI's ApprovalRequired has no message, so one that has is the program's own, and pauses nothing.
+ */
+const LEADING_CLASS = /^(?!ApprovalRequired\([^)])(?:\w+\.)*(\w+)(?:[:(\r\n]|$)/;
 /** LangGraph for JavaScript opens with the message, and names the class after a blank line. */
 const CLASS_AFTER_MESSAGE = /\n\n(ParentCommand|GraphInterrupt|NodeInterrupt|GraphDrained)(?:[:(\r\n]|$)/;
 

@@ -91,6 +91,8 @@ test('a subgraph is a sub-agent, and the node that runs it is not', async () => 
 test.each([
   ['asyncio.exceptions.CancelledError()', 'cancelled'],
   ['KeyboardInterrupt()Traceback (most recent call last):', 'cancelled'],
+  ['ApprovalRequired()Traceback (most recent call last):', 'paused'],
+  ["ApprovalRequired('refused: the approval has expired')", 'error'],
   ['[]\n\nGraphInterrupt: []\n    at interrupt', 'paused'],
   ["RuntimeError('ignored')Traceback (most recent call last):\n\n\nGeneratorExit\n\n\nDuring handling", 'error'],
 ])('the exception %j leaves its step %s', async (error, status) => {
@@ -106,6 +108,8 @@ test('a result that names its call is not taken for a tool message', async () =>
 
 test.each([
   { generationInfo: { finishReason: 'MAX_TOKENS' } },
+  { generation_info: { finish_reason: 'MAX_TOKENS' } },
+  { generation_info: { done_reason: 'length' } },
   { message: { response_metadata: { stopReason: 'max_tokens' } } },
   { message: { response_metadata: { done_reason: 'length' } } },
 ])('%j is an answer that was cut off', async (generation) => {

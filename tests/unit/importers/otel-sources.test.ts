@@ -8,6 +8,22 @@ const stepOf = async (attributes: object, rest = {}) =>
 /** As Python's `json.dumps` spaces it. */
 const dumps = (value: unknown) => JSON.stringify(value).replace(/":/g, '": ');
 
+test.each([
+  ['KeyboardInterrupt', 'cancelled'],
+  ['GeneratorExit', 'cancelled'],
+  ['pydantic_ai.exceptions.ApprovalRequired', 'paused'],
+  ['TimeoutError', 'error'],
+])('a span that Python ended with %s is %s', async (type, status) => {
+  const step = await stepOf(
+    {},
+    {
+      status: { code: 2, message: `${type.split('.').at(-1)}: ` },
+      events: [{ name: 'exception', attributes: { 'exception.type': type, 'exception.message': '' } }],
+    },
+  );
+  expect([step.status, step.error]).toEqual([status, status === 'error' ? type : undefined]);
+});
+
 describe('OpenLLMetry', () => {
   const tool = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': 'find' };
   const returning = (output: unknown) => ({ ...tool, 'gen_ai.tool.call.result': dumps({ output, kwargs: {} }) });
