@@ -244,10 +244,18 @@ describe('echo', () => {
     });
   });
 
+  test('a key that is cut short goes whole when its random part is a finding too', async () => {
+    const key = `${fake.hex(10)}~${fake.token(60)}`;
+    expect(await hidden({ secret: key, log: `using ${key.slice(0, 50)}...` })).toEqual({
+      secret: '[REDACTED:secret-1]',
+      log: 'using [REDACTED:secret-1]...',
+    });
+  });
+
   test('an id that a token holds stays in its field, and so does a hash that only ends alike', async () => {
     const id = fake.uuid();
     const end = fake.hex(24);
-    const kept = { session_id: id, note: `at 00${end}` };
+    const kept = { session_id: id, byId: { [id]: 1 }, note: `at 00${end}` };
     expect(await hidden({ token: `${fake.token(20)}.${id}.ff${end}`, kept })).toEqual({
       token: '[REDACTED:secret-1]',
       kept,
@@ -274,6 +282,11 @@ describe('echo', () => {
     expect(
       (await hidden({ authorization: `Basic ${base64(`ann:${secret}`)}`, log: `tried ${secret}` })).log,
     ).not.toContain(secret);
+  });
+
+  test('a random value that only begins with an id goes', async () => {
+    const id = fake.token(22);
+    expect((await hidden({ note: `saw ${id}_${fake.token(40)}`, id })).note).toBe('saw [REDACTED:possible-secret-1]');
   });
 
   test('a random value that is an id somewhere stays', async () => {

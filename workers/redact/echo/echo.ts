@@ -48,11 +48,12 @@ function createReader(
     suspects,
     survey,
     text({ text }, field, hits) {
-      search(text, found, field.role === 'id');
+      search(text, found, field.role === 'id' || field.isKey);
       if (found.length === 0) return;
       for (const hit of found.splice(0)) {
         if (isFormats(text, hit, field)) continue;
-        if (field.role === 'id' && hit.end - hit.start === text.length) hit.fill = FILL.id;
+        // An id that a value only begins with does not make that value an id.
+        if (field.role === 'id' && hit.end - hit.start === text.length && hit.value.endsWith(text)) hit.fill = FILL.id;
         hits.push(hit);
       }
     },

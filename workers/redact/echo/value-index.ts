@@ -128,30 +128,37 @@ export function indexValues(values: string[]) {
     while (start > 0 && text[start - 1] === spelling[start - 1 - origin]) start--;
     while (end < text.length && text[end] === spelling[end - origin]) end++;
     if (end - start < TELLING) return 0;
+    if (end - start === spelling.length) return end;
     const found = text.slice(start, end);
     // A word that goes on in another way is a different value, which only has this much in common.
     const beginsApart = start === origin || (!isId && !joins(text, start) && !ALPHABET.test(found));
     const endsApart = end - origin === spelling.length || !joins(text, end);
     if (!beginsApart || !endsApart || !(isRandomText(found) || isRandom(found.slice(0, TELLING)))) return end;
     // A slash or a line break at either edge may well belong to the text around it.
-    while (start > origin && !isAlphanumeric(text.charCodeAt(start))) start++;
-    while (end - origin < spelling.length && !isAlphanumeric(text.charCodeAt(end - 1))) end--;
+    if (start > origin && !isAlphanumeric(text.charCodeAt(start))) start++;
+    if (end - origin < spelling.length && !isAlphanumeric(text.charCodeAt(end - 1))) end--;
     hits.push(hitAt(text, start, end, ECHO, spellings.get(spelling)));
     return end;
   }
 
-  /** `isId` is for the text of an id field, which a token may well hold after its start. */
+  /** `isId` is for an id field or a key, whose text a token may well hold after its start. */
   function search(text: string, hits: Hit[], isId: boolean): void {
     /** How far each spelling has agreed with the text, so that its later pieces do not compare that again. */
     let comparedTo: Map<string, number> | undefined;
-    for (let at = nextGram(grams, text, 0); at >= 0; ) {
-      const end = takeWhole(text, at, hits);
-      for (const spelling of (end === 0 && pieces.get(pieceAt(text, at))) || []) {
+    let wholeTo = 0;
+    for (let at = nextGram(grams, text, 0); at >= 0; at = nextGram(grams, text, at + 1)) {
+      const end = at < wholeTo - GRAM ? 0 : takeWhole(text, at, hits);
+      wholeTo = Math.max(wholeTo, end);
+      // A value that is not a word by itself may lie in a stretch of a longer one, and hold its only piece.
+      if (end > 0 && !/[^\s"'=]/.test(text.charAt(at - 1) + text.charAt(end))) {
+        at = Math.max(at, end - GRAM - 1);
+        continue;
+      }
+      for (const spelling of pieces.get(pieceAt(text, at)) ?? []) {
         comparedTo ??= new Map();
         if (at + PIECE > (comparedTo.get(spelling) ?? 0))
           comparedTo.set(spelling, takeStretch(spelling, text, at, hits, isId));
       }
-      at = nextGram(grams, text, Math.max(at + 1, end - GRAM));
     }
   }
 
