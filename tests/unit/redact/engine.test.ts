@@ -507,3 +507,10 @@ test('a copy of a file that has changed on disk says so', async () => {
   await expect(redaction.copy(source, noTick)).rejects.toThrow(FILE_CHANGED);
   rmSync(folder, { recursive: true });
 });
+
+test('a cut-short secret goes whole when a quote in it sets a doubtful part apart', async () => {
+  const start = `${fake.token(7)}"`;
+  const cut = start + fake.token(40);
+  const { copy } = await redact([line({ api_key: cut + fake.token(12) }), line({ note: `${cut} ok` })]);
+  expect(JSON.parse(copy.split('\n')[1]).note).toMatch(/^\[REDACTED:[\w-]+\] ok$/);
+});

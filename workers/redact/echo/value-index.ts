@@ -150,7 +150,7 @@ export function indexValues(values: string[]) {
       const end = at < wholeTo - GRAM ? 0 : takeWhole(text, at, hits);
       wholeTo = Math.max(wholeTo, end);
       // A value that is not a word by itself may lie in a stretch of a longer one, and hold its only piece.
-      if (end > 0 && !/[^\s"'=]/.test(text.charAt(at - 1) + text.charAt(end))) {
+      if (end > 0 && !/[^\s=]/.test(text.charAt(at - 1) + text.charAt(end))) {
         at = Math.max(at, end - GRAM - 1);
         continue;
       }
