@@ -1,4 +1,5 @@
 // What takes a pass over all of a run's steps to work out, kept for as long as the run is.
+import { kept } from '../model/maps.ts';
 import { isHideable, statusOf } from '../model/rows.ts';
 import type { RunSummary } from '../model/run.ts';
 import { KINDS, PHASES, STATUSES, type StepColumns } from '../model/step.ts';
@@ -9,11 +10,7 @@ const MANY_STEPS = 200_000;
 
 function oncePerRun<T>(compute: (steps: StepColumns, run: RunSummary) => T): typeof compute {
   const known = new WeakMap<RunSummary, T>();
-  return (steps, run) => {
-    const fact = known.get(run) ?? compute(steps, run);
-    known.set(run, fact);
-    return fact;
-  };
+  return (steps, run) => kept(known, run, () => compute(steps, run));
 }
 
 export const emptyCounts = () => ({

@@ -1,6 +1,6 @@
+import { kept } from '../../src/model/maps.ts';
 import type { Beat } from '../../src/model/replay.ts';
 import type { StepIndex } from '../../src/model/step.ts';
-import { kept } from '../analyze/maps.ts';
 
 const MOST_FAILURES = 4;
 

@@ -1,5 +1,6 @@
 // The stretches of a source that are scanned one by one, and remember what was found in them.
 
+import { kept } from '../../src/model/maps.ts';
 import type { ByteRange, Source } from '../read/source.ts';
 import type { HitList } from './cut/holes.ts';
 import type { Role } from './judge/names.ts';
@@ -80,8 +81,7 @@ export function pointedRanges(pointed: PointedValue[], chunksOf: Map<Source, Uni
         const start = Math.max(range.start, chunk.start) - chunk.start;
         const end = Math.min(range.end, chunk.end) - chunk.start;
         const part = { start, end, values: [value] };
-        const inChunk = wanted.get(chunk) ?? new Map<string, PointedRange>();
-        wanted.set(chunk, inChunk);
+        const inChunk = kept(wanted, chunk, () => new Map());
         if (!inChunk.get(keyOf(part))?.values.push(value)) inChunk.set(keyOf(part), part);
       }
     }

@@ -1,5 +1,6 @@
 import { formatBytes } from '../../src/model/format.ts';
 import { LIMITS } from '../../src/model/limits.ts';
+import { kept } from '../../src/model/maps.ts';
 import type { FormatId, Problem } from '../../src/model/run.ts';
 import { COPIED_STEP, Drafts } from '../assemble/drafts.ts';
 import { fileProblem } from '../assemble/problems.ts';
@@ -218,11 +219,7 @@ export class OpenFiles {
     const onRecord = createRouter({
       formats,
       tally: drafts.tally,
-      handlerOf(importer) {
-        const handler = handlers.get(importer) ?? importer.begin(drafts.sinkFor(importer));
-        handlers.set(importer, handler);
-        return handler;
-      },
+      handlerOf: (importer) => kept(handlers, importer, () => importer.begin(drafts.sinkFor(importer))),
       onForeign: (line) => drafts.problem(foreign, index, line),
       onDoubt(value) {
         const another = others && looks++ < SECOND_LOOKS ? detectAnother(value, [file, ...others]) : undefined;

@@ -1,4 +1,5 @@
 // Between steps and places in the files.
+import { kept } from '../../src/model/maps.ts';
 import { NO_STEP, type StepIndex } from '../../src/model/step.ts';
 import type { Trace } from '../assemble/trace.ts';
 import { countLines } from '../read/bytes.ts';
@@ -28,8 +29,7 @@ const linesPerChunk = new WeakMap<Source, number[]>();
 
 export async function lineAt(source: Source, offset: number): Promise<number> {
   const linesIn = async (start: number, end: number) => countLines(await source.read(start, end), 0, end - start);
-  const counts = linesPerChunk.get(source) ?? [];
-  linesPerChunk.set(source, counts);
+  const counts = kept(linesPerChunk, source, () => []);
   let line = 1;
   for (const [index, { start, end }] of source.chunks.entries()) {
     if (offset < end) return line + (await linesIn(start, offset));

@@ -1,7 +1,7 @@
 // Sub-agents that ran side by side start in an order that is chance. They are put in one order before steps are aligned.
 
+import { addTo } from '../../../src/model/maps.ts';
 import type { StepTable } from '../../assemble/trace.ts';
-import { addTo } from '../maps.ts';
 import type { Item } from './items.ts';
 import { pairFreely } from './parallel.ts';
 

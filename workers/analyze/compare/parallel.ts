@@ -1,7 +1,7 @@
 // Which of several simultaneous calls started first is chance, and so no difference between runs.
 
+import { addTo } from '../../../src/model/maps.ts';
 import type { StepTable } from '../../assemble/trace.ts';
-import { addTo } from '../maps.ts';
 import { isToolLike } from '../statistics/calls.ts';
 import type { Item } from './items.ts';
 

@@ -1,11 +1,11 @@
 // Which step ran which of a model's tool requests.
 
 import type { Message, Part } from '../../../src/model/conversation.ts';
+import { addTo } from '../../../src/model/maps.ts';
 import { Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { inputKey } from '../input-key.ts';
-import { addTo } from '../maps.ts';
 import { isModelCall, isToolLike } from '../statistics/calls.ts';
 import { readMessages } from './read-messages.ts';
 

@@ -1,8 +1,8 @@
 import { BASES, type Blame, type Diagnosis } from '../../../src/model/diagnosis.ts';
+import { kept } from '../../../src/model/maps.ts';
 import { NO_STEP } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
-import { kept } from '../maps.ts';
 import { causeOf } from './classify.ts';
 import { descend } from './origin.ts';
 import { type Case, type Finding, RULES } from './rules.ts';

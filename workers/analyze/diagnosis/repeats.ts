@@ -1,10 +1,10 @@
 // Calls that were made again and again.
 
+import { kept } from '../../../src/model/maps.ts';
 import { isFailure, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
 import type { TraceView } from '../../session/context.ts';
 import { inputKey } from '../input-key.ts';
-import { kept } from '../maps.ts';
 import { causeNamedBy } from './classify.ts';
 import { isCall, stepsOf, worked } from './origin.ts';
 

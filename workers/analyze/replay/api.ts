@@ -1,9 +1,9 @@
+import { kept } from '../../../src/model/maps.ts';
 import type { Replay, ReplayApi } from '../../../src/model/replay.ts';
 import type { RunIndex } from '../../../src/model/run.ts';
 import { writeGif } from '../../export/gif.ts';
 import type { Context, TraceView } from '../../session/context.ts';
 import { verdictOf } from '../diagnosis/verdict.ts';
-import { kept } from '../maps.ts';
 import { buildReplay } from './build-replay.ts';
 import { previewLine, readPreviews } from './preview.ts';
 

@@ -1,9 +1,9 @@
 // Which steps of a run appear on the map, and as which node.
 
+import { kept } from '../../../src/model/maps.ts';
 import { LANES, type Lane, RUN_NODE } from '../../../src/model/replay.ts';
 import { Flag, isFailure, isFailureOrigin, Kind, NO_STEP, type StepIndex } from '../../../src/model/step.ts';
 import type { Run, Trace } from '../../assemble/trace.ts';
-import { kept } from '../maps.ts';
 
 const LANE_CAPACITY: Record<Lane, number> = { Models: 4, Agents: 7, Tools: 10 };
 export const OFF_MAP = 255;

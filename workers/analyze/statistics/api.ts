@@ -1,5 +1,6 @@
 import { shorten } from '../../../src/model/format.ts';
 import { asText } from '../../../src/model/json.ts';
+import { kept } from '../../../src/model/maps.ts';
 import type { Duplicates, Grouping, Scope, SlowCalls, Sorting, StatisticsApi } from '../../../src/model/statistics.ts';
 import {
   durationOf,
@@ -13,7 +14,6 @@ import {
 import type { Trace } from '../../assemble/trace.ts';
 import { unfold } from '../../read/parse.ts';
 import type { Context, TraceView } from '../../session/context.ts';
-import { kept } from '../maps.ts';
 import { isModelCall, isToolLike, type Stretch, stepsWhere } from './calls.ts';
 import { type DuplicateSets, findDuplicates } from './duplicates.ts';
 import { GROUP_KEYS, type Group, groupsIn, UNNAMED_MODEL, UNSPLIT } from './groups.ts';

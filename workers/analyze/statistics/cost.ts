@@ -1,7 +1,7 @@
+import { kept } from '../../../src/model/maps.ts';
 import type { Cost } from '../../../src/model/statistics.ts';
 import { Flag, Kind, type StepIndex } from '../../../src/model/step.ts';
 import type { StepTable, Trace } from '../../assemble/trace.ts';
-import { kept } from '../maps.ts';
 import { hasTokens, isModelCall } from './calls.ts';
 import { PRICES_DATE, type Pricer, pricerOf } from './prices.ts';
 

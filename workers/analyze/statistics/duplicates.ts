@@ -1,9 +1,9 @@
+import { addTo } from '../../../src/model/maps.ts';
 import type { StepIndex } from '../../../src/model/step.ts';
 import type { Run } from '../../assemble/trace.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
 import { stepsOf } from '../diagnosis/origin.ts';
 import { hashText, inputKey } from '../input-key.ts';
-import { addTo } from '../maps.ts';
 import { isToolLike } from './calls.ts';
 
 export interface DuplicateSets {

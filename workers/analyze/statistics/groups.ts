@@ -1,7 +1,7 @@
+import { addTo } from '../../../src/model/maps.ts';
 import type { Grouping, GroupRow } from '../../../src/model/statistics.ts';
 import { durationOf, Flag, isFailure, Kind, Phase, type StepColumns, type StepIndex } from '../../../src/model/step.ts';
 import type { StepTable, Trace } from '../../assemble/trace.ts';
-import { addTo } from '../maps.ts';
 import { hasTokens, isModelCall, type Stretch } from './calls.ts';
 import { addCost, forEachCharge, noCost } from './cost.ts';
 

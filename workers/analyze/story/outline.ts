@@ -1,6 +1,7 @@
 // Chooses the steps that a story tells and folds those that repeat. It reads no content.
 
 import type { Diagnosis } from '../../../src/model/diagnosis.ts';
+import { addTo } from '../../../src/model/maps.ts';
 import {
   Flag,
   isFailure,
@@ -16,7 +17,6 @@ import type { Tone } from '../../../src/model/story.ts';
 import type { Run, StepTable } from '../../assemble/trace.ts';
 import type { Tick } from '../../session/context.ts';
 import { isCall, stepsOf } from '../diagnosis/origin.ts';
-import { addTo } from '../maps.ts';
 import { isModelCall } from '../statistics/calls.ts';
 
 /** The steps of one card. */

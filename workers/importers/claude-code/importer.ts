@@ -1,6 +1,8 @@
 // Claude Code and Claude Agent SDK logs. They hold messages, not spans: turns, model calls and tool calls are built
 // from the order and the times of the lines.
+
 import * as v from 'valibot';
+import { addTo } from '../../../src/model/maps.ts';
 import type { RecordPlace } from '../../read/record.ts';
 import { idOfPlace, phaseOfTool } from '../drafting.ts';
 import { type Fields, fields, flag, identifier, isFields, number, text } from '../fields.ts';
@@ -188,7 +190,7 @@ function begin(sink: Sink): RecordHandler {
       const name = text(block.name);
       const delegates = name === 'Task' || name === 'Agent';
       const prompt = delegates ? text(fields(block.input).prompt) : undefined;
-      if (prompt && !delegations.get(prompt)?.push(callId)) delegations.set(prompt, [callId]);
+      if (prompt) addTo(delegations, prompt, callId);
       openCalls.set(callId, { runId, prompt });
       const phase = delegates ? 'subagent' : phaseOfTool(name);
       // Beside the reply rather than below it, since a tool runs after the reply has ended.

@@ -1,5 +1,6 @@
 // A run does not name the message that it answers. That is the thread's last one from the user before the run began.
 
+import { kept } from '../../../src/model/maps.ts';
 import type { RecordPlace } from '../../read/record.ts';
 import type { Fields } from '../fields.ts';
 import type { Sink } from '../importer.ts';
@@ -30,12 +31,8 @@ function keepNewest<Entry extends { at: number }>(list: Entry[], entry: Entry): 
 export function matchRequests(sink: Sink) {
   const threads = new Map<unknown, { runs: Run[]; requests: Request[] }>();
 
-  const threadOf = (record: Fields) => {
-    const id = record.thread_id ?? record.threadId;
-    const thread = threads.get(id) ?? { runs: [], requests: [] };
-    threads.set(id, thread);
-    return thread;
-  };
+  const threadOf = (record: Fields) =>
+    kept(threads, record.thread_id ?? record.threadId, () => ({ runs: [], requests: [] }));
   const offer = (run: Run, request?: Request) => {
     if (!request || request.at > run.at || request.at < run.requestMs) return;
     run.requestMs = request.at;

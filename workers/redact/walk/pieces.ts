@@ -1,3 +1,4 @@
+import { addTo } from '../../../src/model/maps.ts';
 import { FILL, type Hit, moveHits } from '../hit.ts';
 import { countBelow } from '../text.ts';
 import { offsetsOfValue, unescapeJson } from './json-strings.ts';
@@ -54,7 +55,7 @@ export class StreamCollector {
       const lanes = new Map<string, Piece[]>();
       this.deltas.forEach((delta, position) => {
         const lane = laneOf(delta, uses.get(ids[position]) === 1 ? '' : ids[position]);
-        if (!lanes.get(lane)?.push(delta)) lanes.set(lane, [delta]);
+        addTo(lanes, lane, delta);
       });
       return [...lanes.values()].filter((pieces) => pieces.length > 1);
     };
@@ -90,8 +91,7 @@ export function readJoined(
       const start = Math.max(hit.start - starts[index], 0);
       const end = Math.min(hit.end - starts[index], parts[index].length);
       if (end <= start) continue;
-      const share = { ...hit, start, end, fill };
-      if (!byPiece.get(index)?.push(share)) byPiece.set(index, [share]);
+      addTo(byPiece, index, { ...hit, start, end, fill });
       fill = FILL.nothing;
     }
   }
