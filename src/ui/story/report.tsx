@@ -5,11 +5,18 @@ import type { SharedStory } from '../../model/story.ts';
 import { highlight } from '../../state/search.ts';
 import { ShowSteps } from '../diagnosis/phrase.tsx';
 import { StoryPage } from './story-page.tsx';
-import { REPORT_STYLE } from './styles.ts';
+
+/** theme.css puts this after the rules that the report needs, so that they are shipped once. */
+const STYLE_END = '#end-of-report-style';
+
+function reportStyle(): string {
+  const sheets = Array.from(document.querySelectorAll('style'), ({ textContent }) => textContent ?? '');
+  return sheets.find((text) => text.includes(STYLE_END))?.split(STYLE_END)[0] ?? '';
+}
 
 /** A page served over plain HTTP cannot hash. Even then no style can reach the network, since no source is allowed. */
-async function styleSource(): Promise<string> {
-  const hash = await crypto.subtle?.digest('SHA-256', new TextEncoder().encode(REPORT_STYLE));
+async function styleSource(style: string): Promise<string> {
+  const hash = await crypto.subtle?.digest('SHA-256', new TextEncoder().encode(style));
   return hash ? `sha256-${btoa(String.fromCharCode(...new Uint8Array(hash)))}` : 'unsafe-inline';
 }
 
@@ -28,7 +35,8 @@ function Report({ story, notice }: SharedStory) {
 }
 
 export async function writeReport(shared: SharedStory): Promise<Blob> {
-  const policy = `default-src 'none'; style-src '${await styleSource()}'; base-uri 'none'; form-action 'none'`;
+  const style = reportStyle();
+  const policy = `default-src 'none'; style-src '${await styleSource(style)}'; base-uri 'none'; form-action 'none'`;
   const body = document.createElement('body');
   // What the user searched for is no part of the report.
   const markup = batch(() => {
@@ -45,7 +53,7 @@ export async function writeReport(shared: SharedStory): Promise<Blob> {
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
     `<meta name="viewport" content="width=device-width, initial-scale=1">${title.outerHTML}`,
-    `<style>${REPORT_STYLE}</style>`,
+    `<style>${style}</style>`,
     `</head>${markup}</html>\n`,
   ];
   return new Blob(html, { type: 'text/html' });

@@ -1,5 +1,4 @@
 // Tells a time that somebody chose from one that was read off a clock.
-import { formatMoment } from '../../../src/model/format.ts';
 
 export interface Span {
   startMs: number;
@@ -28,10 +27,9 @@ function epochMsOf(time: string): number {
  * Both runs' clocks judge every time, so that equal times never count as a difference.
  * An argument is taken as chosen unless a clock explains it; any other time only if it is round as well.
  */
-export function followsClock(time: string, runs: Span[], isArgument = false): boolean {
+export function followsClock(time: string, clocks: Span[], isArgument = false): boolean {
   const ms = epochMsOf(time);
   if (Number.isNaN(ms) || (!isArgument && TIME_OF_DAY.test(time))) return !isArgument;
-  const clocks = runs.filter(({ startMs }) => formatMoment(startMs));
   /** Whether it lies in a run, once moved by a multiple of `step`, and by no more than `farthest`. */
   const fits = (longest: number, farthest = 0, step = HOUR) =>
     clocks.some(({ startMs, endMs }) => {

@@ -1,3 +1,4 @@
+import { formatMoment } from '../../../src/model/format.ts';
 import type { Run } from '../../assemble/trace.ts';
 import { unfoldDeeply } from '../../read/parse.ts';
 import type { Tick, TraceView } from '../../session/context.ts';
@@ -17,5 +18,5 @@ export async function readSetting(raw: TraceView, runs: Run[], tick: Tick): Prom
     }
     for (const id of ids) if (!freshIds.delete(id)) freshIds.add(id);
   }
-  return { runs, freshIds };
+  return { runs: runs.filter(({ startMs }) => formatMoment(startMs)), freshIds };
 }

@@ -4,6 +4,7 @@ import { followsClock, type Span } from './clock.ts';
 
 /** What is known of the two runs as a whole. */
 export interface Setting {
+  /** Those that record their date. */
   runs: Span[];
   /** Ids that a tool handed out in only one of the runs. Passing one on is no choice. */
   freshIds: Set<string>;
