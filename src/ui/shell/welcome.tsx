@@ -38,9 +38,9 @@ export function Welcome() {
           <CommandLink id="recipes" />
         </p>
         <ul class="muted formats" aria-label="Formats">
-          {Object.values(FORMAT_NAMES)
-            .slice(1)
-            .map((name) => (
+          {Object.entries(FORMAT_NAMES)
+            .filter(([id]) => id !== 'tracefall')
+            .map(([, name]) => (
               <li key={name}>{name}</li>
             ))}
         </ul>

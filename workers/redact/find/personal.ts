@@ -48,11 +48,26 @@ function isIban(iban: string): boolean {
   return remainder === 1;
 }
 
-const SHORTEST_IBAN = 15;
-/** The countries whose IBANs have 15 characters, then 16, and so on. */
-const IBAN_COUNTRIES = `NO,BE,,DK FI NL FO GL,SI MK,AT BA EE KZ LT LU XK,CH HR LI LV,BG BH CR DE GB GE IE ME RS VA,
-  AE GI IL IQ,AD CZ ES MD PK RO SA SE SK TN VG,PT,IS TR,FR GR IT MC MR SM,AL AZ BY CY DO GT HU LB PL SV,
-  BR EG PS QA UA,JO KW MU,MT SC`.split(',');
+const IBAN_LENGTHS = new Map(
+  Object.entries({
+    15: 'NO',
+    16: 'BE',
+    18: 'DK FI NL FO GL',
+    19: 'SI MK',
+    20: 'AT BA EE KZ LT LU XK',
+    21: 'CH HR LI LV',
+    22: 'BG BH CR DE GB GE IE ME RS VA',
+    23: 'AE GI IL IQ',
+    24: 'AD CZ ES MD PK RO SA SE SK TN VG',
+    25: 'PT',
+    26: 'IS TR',
+    27: 'FR GR IT MC MR SM',
+    28: 'AL AZ BY CY DO GT HU LB PL SV',
+    29: 'BR EG PS QA UA',
+    30: 'JO KW MU',
+    31: 'MT SC',
+  }).flatMap(([length, countries]) => countries.split(' ').map((country) => [country, Number(length)] as const)),
+);
 
 /** Layouts that little but a phone number has. */
 const PHONES = [
@@ -134,8 +149,8 @@ export function findNumbers(text: string, hits: Hit[], role: Role, inId: boolean
           : inId || BEFORE_OTHER_NUMBER.test(charactersBefore(text, index, 24).replaceAll('_', ' '));
       if (!isOther) add(PERSONAL.phone);
     } else {
-      const length = SHORTEST_IBAN + IBAN_COUNTRIES.findIndex((countries) => countries.includes(found.slice(0, 2)));
-      const iban = length >= SHORTEST_IBAN && new RegExp(`^(?: ?\\w){${length}}(?!\\w)`).exec(found)?.[0];
+      const length = IBAN_LENGTHS.get(found.slice(0, 2)) ?? 0;
+      const iban = length > 0 && new RegExp(`^(?: ?\\w){${length}}(?!\\w)`).exec(found)?.[0];
       if (iban && isIban(iban.replaceAll(' ', ''))) add(PERSONAL.iban, iban.length);
     }
   });
